@@ -1,0 +1,59 @@
+"""`pytest bench` times lbpkit beside its peers, and prints each ratio with its goal."""
+
+import copy
+import time
+
+import pytest
+from report import Result, Rival, machine, print_results
+
+RESULTS: list[Result] = []
+
+
+def pytest_addoption(parser):
+    parser.addoption("--seconds", type=float, default=0.3, help="time spent on each contender")
+
+
+def pytest_configure(config):
+    config.option.benchmark_quiet = True  # our table replaces the plugin's own
+
+
+@pytest.fixture
+def race(benchmark, request):
+    """race(title, ours, *rivals) times each call. Check the answers before calling it."""
+    seconds = request.config.getoption("--seconds")
+
+    def fastest(name, call):
+        started = time.perf_counter()
+        call()
+        first = time.perf_counter() - started
+        if first > 5 * seconds:  # a warm second run would tell little more
+            return first
+        timer = copy.copy(benchmark)  # the fixture itself can time only one thing
+        timer.name, timer.fullname = f"{benchmark.name}:{name}", f"{benchmark.fullname}:{name}"
+        iterations = max(int(2e-4 / first), 1)
+        rounds = max(int(seconds / first / iterations), 3)
+        timer.pedantic(call, rounds=rounds, iterations=iterations)
+        return timer.stats.stats.min
+
+    def run(title, ours, *rivals: Rival):
+        own = fastest(f"{title}:lbpkit", ours)
+        times = [(rival, fastest(f"{title}:{rival.name}", rival.call)) for rival in rivals]
+        RESULTS.append(Result.of_race(request.module.__doc__, title, own, times))
+
+    yield run
+    benchmark.skipped = True  # its copies did the work
+
+
+@pytest.fixture
+def record(request):
+    """record(title, value, unit, at_most=...) reports a figure that is not a race."""
+
+    def run(title, value, unit, **goal):
+        RESULTS.append(Result.of_figure(request.module.__doc__, title, value, unit, **goal))
+
+    return run
+
+
+def pytest_terminal_summary(terminalreporter):
+    terminalreporter.section(machine())
+    print_results(RESULTS, terminalreporter.write_line)

@@ -1,0 +1,50 @@
+"""Folders of files, on all cores."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from inputs import data, read
+from PIL import Image
+from report import within
+
+import lbpkit
+from lbpkit._runtime import worker_count
+
+
+def decode(path):
+    with Image.open(path) as image:
+        image.load()
+
+
+def decode_all(paths):
+    workers = worker_count(None)
+    with ThreadPoolExecutor(workers) as pool:
+        shares = [paths[start::workers] for start in range(workers)]
+        list(pool.map(lambda share: [decode(path) for path in share], shares))
+
+
+@pytest.mark.parametrize("name", ["wang", "brodatz"])
+def test_extract(race, name):
+    paths = lbpkit.find_images(data(name))
+    expected = lbpkit.co_rlbp(read(paths[-1], "L")).ravel()
+    np.testing.assert_array_equal(lbpkit.extract(data(name))[-1], expected)
+    race(
+        f"extract, {name}",
+        lambda: lbpkit.extract(data(name)),
+        within(1.4 if name == "wang" else None, "decoding alone", lambda: decode_all(paths)),
+    )
+
+
+def test_command(race, tmp_path):
+    output = tmp_path / "features.npz"
+    command = [sys.executable, "-m", "lbpkit", "extract", data("wang"), "-o", output]
+    subprocess.check_output(command)
+    np.testing.assert_array_equal(np.load(output)["features"], lbpkit.extract(data("wang")))
+    race(
+        "lbpkit extract, wang, with start-up",
+        lambda: subprocess.check_output(command),
+        within(None, "extract", lambda: lbpkit.extract(data("wang"))),
+    )

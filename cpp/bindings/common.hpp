@@ -1,0 +1,27 @@
+// What every binding needs. Bindings check whatever memory safety rests on; the Python layer adds
+// the messages that users see.
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include "core/images.hpp"
+
+namespace py = pybind11;
+
+namespace lbpkit {
+
+inline void require(bool condition, const char* message) {
+  if (!condition) throw std::invalid_argument(message);
+}
+
+// Views (..., H, W), or (..., H, W, 3) if `colour`.
+Images view_images(const py::array& array, bool colour);
+
+void register_runtime(py::module_& module);
+void register_texture(py::module_& module);
+void register_shrink(py::module_& module);
+void register_square(py::module_& module);
+
+}  // namespace lbpkit

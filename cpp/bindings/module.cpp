@@ -1,0 +1,9 @@
+#include "bindings/common.hpp"
+
+PYBIND11_MODULE(_core, module) {
+  module.doc() = "lbpkit's kernels. Private: use the functions of the lbpkit package.";
+  lbpkit::register_runtime(module);
+  lbpkit::register_texture(module);
+  lbpkit::register_shrink(module);
+  lbpkit::register_square(module);
+}

@@ -1,0 +1,30 @@
+// A texture operator: what the map and histogram drivers need to know about a kernel.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "kernels/arguments.hpp"
+
+namespace lbpkit {
+
+constexpr int kGrey = -1;
+
+// One code for each pixel.
+struct Plane {
+  std::function<void(const Tile&, const Codes&)> kernel;
+  int channel = kGrey;  // or the one channel of a colour image that it reads
+};
+
+struct Operator {
+  std::vector<Plane> planes;
+  ptrdiff_t margin = 0;
+  size_t code_bytes = 0;
+  size_t bins = 0;           // every code is below this; 0 if the codes are not for counting
+  size_t scratch_bytes = 0;  // for each pixel of a tile
+  double nanoseconds = 0;    // roughly, for a pixel of one plane; it sets the number of threads
+
+  double cost(double pixels) const { return pixels * nanoseconds * double(planes.size()); }
+};
+
+}  // namespace lbpkit

@@ -1,0 +1,191 @@
+// From pixels of any type, strides and byte order to rows of 8-bit or 16-bit grey levels.
+#pragma once
+
+#include "simd/ops.hpp"
+
+namespace lbpkit::LBPKIT_TARGET {
+
+constexpr int kRedWeight = 19595, kGreenWeight = 38470, kBlueWeight = 7471;
+constexpr ptrdiff_t kChunk = 512;  // pixels converted at a time
+
+struct Bool {
+  uint8_t byte;
+};
+struct Half {
+  uint16_t bits;
+};
+
+template <class T>
+LBPKIT_INLINE double as_double(T value) {
+  return double(value);
+}
+
+// Infinities and NaN become values that no range allows.
+LBPKIT_INLINE double as_double(Half value) {
+  const uint32_t bits = uint32_t(value.bits & 0x8000) << 16 | uint32_t(value.bits & 0x7FFF) << 13 |
+                        ((value.bits & 0x7C00) == 0x7C00 ? 0x7F800000u : 0u);
+  return double(read<float>(&bits)) * 0x1p112;
+}
+
+// Converts contiguous values, and says whether all were in range.
+template <class T, class Level>
+LBPKIT_INLINE bool convert(const uint8_t* __restrict from, ptrdiff_t count, const Levels& levels,
+                           Level* __restrict to) {
+  if constexpr (std::is_same_v<T, Bool>) {
+    for (ptrdiff_t i = 0; i < count; ++i) to[i] = from[i] ? 255 : 0;
+    return true;
+  } else {
+    if constexpr (std::is_integral_v<T>) {
+      if (!levels.scaled) {
+        using Unsigned = std::make_unsigned_t<T>;
+        const Unsigned offset = Unsigned(levels.offset);
+        Unsigned highest = 0;
+        for (ptrdiff_t i = 0; i < count; ++i) {
+          const Unsigned level = Unsigned(read<Unsigned>(from + i * sizeof(T)) - offset);
+          highest = larger(highest, level);
+          to[i] = Level(level);
+        }
+        return highest <= levels.top;
+      }
+    }
+    const double low = levels.low, high = levels.high, span = high - low;
+    uint64_t outside = 0;
+    for (ptrdiff_t i = 0; i < count; ++i) {
+      const double value = as_double(read<T>(from + i * sizeof(T)));
+      outside |= uint64_t(!((value >= low) & (value <= high)));
+      // Adding 2^52 rounds to the nearest even whole number and leaves it in the low bits.
+      const double rounded = (value - low) / span * 65535 + 0x1p52;
+      to[i] = Level(read<uint64_t>(&rounded));
+    }
+    return !outside;
+  }
+}
+
+// Returns `count` values as a contiguous native run, copied into `spare` if they are not one.
+template <size_t Bytes>
+LBPKIT_INLINE const uint8_t* contiguous(const uint8_t* from, ptrdiff_t stride, ptrdiff_t count,
+                                        bool byte_swapped, uint8_t* __restrict spare) {
+  const auto gather = [&](auto step, auto swap) LBPKIT_LAMBDA {
+    for (ptrdiff_t i = 0; i < count; ++i) {
+      if constexpr (swap) {
+        for (size_t byte = 0; byte < Bytes; ++byte) {
+          spare[i * Bytes + byte] = from[i * step + ptrdiff_t(Bytes - 1 - byte)];
+        }
+      } else {
+        memcpy(spare + i * Bytes, from + i * step, Bytes);
+      }
+    }
+  };
+  // A constant step lets the compiler vectorise the usual cases.
+  constexpr int kItem = Bytes;
+  if (byte_swapped) {
+    stride == kItem ? gather(Constant<kItem>{}, Constant<1>{}) : gather(stride, Constant<1>{});
+  } else if (stride == kItem) {
+    return from;
+  } else if (stride == -kItem || stride == 2 * kItem || stride == 3 * kItem) {
+    with_constant<-kItem, 2 * kItem, 3 * kItem>(
+        int(stride), [&](auto step) LBPKIT_LAMBDA { gather(step, Constant<0>{}); });
+  } else {
+    gather(stride, Constant<0>{});
+  }
+  return spare;
+}
+
+template <class T, class Level>
+bool convert_rows(const PixelRows& pixels, const Levels& levels, const LevelRows& out) {
+  alignas(64) uint8_t spare[kChunk * sizeof(T)];
+  alignas(64) Level rgb[3][kChunk];
+  bool in_range = true;
+  for (ptrdiff_t y = 0; y < pixels.rows; ++y) {
+    for (ptrdiff_t x = 0; x < pixels.columns; x += kChunk) {
+      const ptrdiff_t count = smaller(kChunk, pixels.columns - x);
+      const uint8_t* from = pixels.data + y * pixels.row_stride + x * pixels.column_stride;
+      Level* to = reinterpret_cast<Level*>(out.data + y * out.row_stride) + x;
+      for (int channel = 0; channel < (pixels.colour ? 3 : 1); ++channel) {
+        const uint8_t* values =
+            contiguous<sizeof(T)>(from + channel * pixels.channel_stride, pixels.column_stride,
+                                  count, pixels.byte_swapped, spare);
+        in_range &= convert<T>(values, count, levels, pixels.colour ? rgb[channel] : to);
+      }
+      if (!pixels.colour) continue;
+      for (ptrdiff_t i = 0; i < count; ++i) {
+        to[i] = Level((uint32_t(kRedWeight) * rgb[0][i] + uint32_t(kGreenWeight) * rgb[1][i] +
+                       uint32_t(kBlueWeight) * rgb[2][i] + 32768) >>
+                      16);
+      }
+    }
+  }
+  return in_range;
+}
+
+// 8-bit RGB or BGR, three or four bytes a pixel. May write a vector past the end of each row.
+template <int PixelBytes>
+void grey_from_packed(const PixelRows& pixels, const LevelRows& out) {
+  constexpr ptrdiff_t kStep = kLanes<uint8_t>, kQuarter = kStep / 4 * PixelBytes;
+  constexpr ptrdiff_t kBytesRead = 3 * kQuarter + kStep;
+  const bool bgr = pixels.channel_stride < 0;
+  const Vec<int32_t> outer_weights =
+      bgr ? pair_of(kBlueWeight, kRedWeight) : pair_of(kRedWeight, kBlueWeight);
+  const auto grey = [&](const uint8_t* from) LBPKIT_LAMBDA {
+    const Vec<int32_t> pixel = PixelBytes == 3 ? load_triples(from) : as<int32_t>(load(from));
+    // Green's weight does not fit in 16 signed bits, so green is doubled instead.
+    const Vec<int32_t> green = pair_products((pixel >> 7) & 0x1FE, pair_of(kGreenWeight / 2, 0));
+    return (pair_products(pixel & 0xFF00FF, outer_weights) + green + 32768) >> 16;
+  };
+  uint8_t last[kBytesRead] = {};
+  for (ptrdiff_t y = 0; y < pixels.rows; ++y) {
+    const uint8_t* row = pixels.data + y * pixels.row_stride - (bgr ? 2 : 0);
+    for (ptrdiff_t x = 0; x < pixels.columns; x += kStep) {
+      const uint8_t* from = row + x * PixelBytes;
+      const ptrdiff_t bytes_left = (pixels.columns - x - 1) * PixelBytes + 3;
+      if (bytes_left < kBytesRead) from = static_cast<uint8_t*>(memcpy(last, from, bytes_left));
+      store(out.data + y * out.row_stride + x,
+            narrow<uint8_t>(
+                narrow<uint16_t>(grey(from), grey(from + kQuarter)),
+                narrow<uint16_t>(grey(from + 2 * kQuarter), grey(from + 3 * kQuarter))));
+    }
+  }
+}
+
+// Says whether every value was in range.
+inline bool load_levels(const PixelRows& pixels, const Levels& levels, const LevelRows& out) {
+  const bool as_they_are = !levels.scaled && levels.offset == 0 &&
+                           levels.top == (levels.bytes == 1 ? 0xFF : 0xFFFF) &&
+                           pixels.type == (levels.bytes == 1 ? PixelType::u8 : PixelType::u16) &&
+                           !pixels.byte_swapped;
+  if (as_they_are && !pixels.colour && pixels.column_stride == ptrdiff_t(levels.bytes)) {
+    for (ptrdiff_t y = 0; y < pixels.rows; ++y) {
+      memcpy(out.data + y * out.row_stride, pixels.data + y * pixels.row_stride,
+             pixels.columns * levels.bytes);
+    }
+    return true;
+  }
+  if (as_they_are && levels.bytes == 1 && pixels.colour &&
+      (pixels.channel_stride == 1 || pixels.channel_stride == -1) &&
+      (pixels.column_stride == 3 || pixels.column_stride == 4)) {
+    (pixels.column_stride == 3 ? grey_from_packed<3> : grey_from_packed<4>)(pixels, out);
+    return true;
+  }
+  const auto from = [&](auto value) {
+    using T = decltype(value);
+    return levels.bytes == 1 ? convert_rows<T, uint8_t>(pixels, levels, out)
+                             : convert_rows<T, uint16_t>(pixels, levels, out);
+  };
+  // clang-format off
+  switch (pixels.type) {
+    case PixelType::boolean: return from(Bool{});
+    case PixelType::u8: case PixelType::i8: return from(uint8_t{});  // never scaled
+    case PixelType::u16: case PixelType::i16: return from(uint16_t{});
+    case PixelType::u32: return from(uint32_t{});
+    case PixelType::u64: return from(uint64_t{});
+    case PixelType::i32: return from(int32_t{});
+    case PixelType::i64: return from(int64_t{});
+    case PixelType::f16: return from(Half{});
+    case PixelType::f32: return from(float{});
+    case PixelType::f64: return from(double{});
+  }
+  // clang-format on
+  return false;
+}
+
+}  // namespace lbpkit::LBPKIT_TARGET

@@ -1,0 +1,115 @@
+// The few operations that xsimd lacks, or does slowly. This is the only file with intrinsics, and
+// each operation ends in a portable form.
+#pragma once
+
+#include "simd/vector.hpp"
+
+#if XSIMD_WITH_AVX512BW
+#define LBPKIT_X86(operation) _mm512_##operation
+#elif XSIMD_WITH_AVX2
+#define LBPKIT_X86(operation) _mm256_##operation
+#elif XSIMD_WITH_SSE2
+#define LBPKIT_X86(operation) _mm_##operation
+#endif
+
+namespace lbpkit::LBPKIT_TARGET {
+
+// Keeps a value in a register. GCC would otherwise load it again for each use.
+template <class T>
+LBPKIT_INLINE Vec<T> held(Vec<T> value) {
+#if defined(LBPKIT_X86) && defined(__GNUC__)
+  asm("" : "+v"(value.data));
+#endif
+  return value;
+}
+
+// value + Step in the lanes of `where`, for a Step of 1 or -1.
+template <int Step, class T>
+LBPKIT_INLINE Vec<T> step_where(Mask<T> where, Vec<T> value) {
+#if XSIMD_WITH_AVX512BW
+  const Vec<T> step{T(Step)};
+  if constexpr (sizeof(T) == 1) return _mm512_mask_add_epi8(value, where, value, step);
+  if constexpr (sizeof(T) == 2) return _mm512_mask_add_epi16(value, where, value, step);
+  if constexpr (sizeof(T) == 4) return _mm512_mask_add_epi32(value, where, value, step);
+#else
+  const Vec<T> minus_one = xsimd::bitwise_cast(where);
+  return Step > 0 ? value - minus_one : value + minus_one;
+#endif
+}
+
+// (a * b) >> 16.
+LBPKIT_INLINE Vec<uint16_t> high_product(Vec<uint16_t> a, Vec<uint16_t> b) {
+#ifdef LBPKIT_X86
+  return LBPKIT_X86(mulhi_epu16)(a, b);
+#else
+  const Vec<uint32_t> x = as<uint32_t>(a), y = as<uint32_t>(b), low(0xFFFF);
+  return as<uint16_t>((((x & low) * (y & low)) >> 16) | (((x >> 16) * (y >> 16)) & ~low));
+#endif
+}
+
+// Each lane holds two signed 16-bit halves: a.low * b.low + a.high * b.high.
+LBPKIT_INLINE Vec<int32_t> pair_products(Vec<int32_t> a, Vec<int32_t> b) {
+#ifdef LBPKIT_X86
+  return LBPKIT_X86(madd_epi16)(a, b);
+#else
+  return ((a << 16) >> 16) * ((b << 16) >> 16) + (a >> 16) * (b >> 16);
+#endif
+}
+
+LBPKIT_INLINE Vec<int32_t> pair_of(int low, int high) {
+  return Vec<int32_t>(int32_t(uint32_t(high) << 16 | uint16_t(low)));
+}
+
+// The lanes of `first`, then those of `second`, at half the width. Each value must fit.
+template <class Narrow, class Wide>
+LBPKIT_INLINE Vec<Narrow> narrow(Vec<Wide> first, Vec<Wide> second) {
+  static_assert(std::is_unsigned_v<Narrow> && sizeof(Wide) == 2 * sizeof(Narrow));
+#ifdef LBPKIT_X86
+  Vec<Narrow> packed;
+  if constexpr (sizeof(Narrow) == 1) {
+    packed = LBPKIT_X86(packus_epi16)(first, second);
+  } else {
+#if XSIMD_WITH_AVX2
+    packed = LBPKIT_X86(packus_epi32)(first, second);
+#else
+    packed = _mm_packs_epi32(as<int32_t>(first << 16) >> 16, as<int32_t>(second << 16) >> 16);
+#endif
+  }
+#if XSIMD_WITH_AVX512BW
+  return _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), packed);
+#elif XSIMD_WITH_AVX2
+  return _mm256_permute4x64_epi64(packed, 0xD8);
+#else
+  return packed;
+#endif
+#else
+  Wide wide[kLanes<Narrow>];
+  Narrow packed[kLanes<Narrow>];
+  store(wide, first);
+  store(wide + kLanes<Wide>, second);
+  for (ptrdiff_t i = 0; i < kLanes<Narrow>; ++i) packed[i] = Narrow(wide[i]);
+  return load(packed);
+#endif
+}
+
+// Three bytes into the low end of each lane; the top byte is arbitrary. Reads a whole vector.
+LBPKIT_INLINE Vec<int32_t> load_triples(const uint8_t* from) {
+#if XSIMD_WITH_AVX2
+  const __m128i spread = _mm_setr_epi8(0, 1, 2, 2, 3, 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11);
+#endif
+#if XSIMD_WITH_AVX512BW
+  const __m512i words = _mm512_setr_epi32(0, 1, 2, 2, 3, 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11);
+  return _mm512_shuffle_epi8(_mm512_permutexvar_epi32(words, load(from)),
+                             _mm512_broadcast_i32x4(spread));
+#elif XSIMD_WITH_AVX2
+  const __m256i words = _mm256_setr_epi32(0, 1, 2, 2, 3, 4, 5, 5);
+  return _mm256_shuffle_epi8(_mm256_permutevar8x32_epi32(load(from), words),
+                             _mm256_broadcastsi128_si256(spread));
+#else
+  int32_t lanes[kLanes<int32_t>];
+  for (ptrdiff_t i = 0; i < kLanes<int32_t>; ++i) lanes[i] = read<int32_t>(from + 3 * i);
+  return load(lanes);
+#endif
+}
+
+}  // namespace lbpkit::LBPKIT_TARGET

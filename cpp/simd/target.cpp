@@ -1,0 +1,43 @@
+// Compiled once for each instruction set. Nothing here may instantiate a standard template or other
+// shared inline function: the linker could keep this file's copy of it for every CPU.
+#include "kernels/block_means.hpp"
+#include "kernels/levels.hpp"
+#include "kernels/shrink.hpp"
+#include "kernels/square.hpp"
+#include "kernels/totals.hpp"
+#include "kernels/transpose.hpp"
+#include "simd/table.hpp"
+
+#define LBPKIT_QUOTE(name) #name
+#define LBPKIT_NAME(name) LBPKIT_QUOTE(name)
+
+#if XSIMD_WITH_AVX512BW
+namespace lbpkit::avx2 {
+extern const KernelTable table;
+}
+#endif
+
+namespace lbpkit::LBPKIT_TARGET {
+
+// Where counting is the limit, it overlaps better with 256-bit vectors: by a quarter on Zen 5.
+static void fastest_square_codes(const Tile& tile, const SquareOptions& options, const Codes& out) {
+#if XSIMD_WITH_AVX512BW
+  if (out.table) return avx2::table.square_codes(tile, options, out);
+#endif
+  square_codes(tile, options, out);
+}
+
+extern const KernelTable table;
+const KernelTable table = {
+    LBPKIT_NAME(LBPKIT_TARGET),  //
+    load_levels,
+    transpose,
+    add_counts,
+    mix_totals,
+    add_weighted_row,
+    shrink_row,
+    fastest_square_codes,
+    block_means,
+};
+
+}  // namespace lbpkit::LBPKIT_TARGET

@@ -1,0 +1,59 @@
+"""Fast, exact texture features for images, and search by them."""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
+
+from ._runtime import __version__, show_config
+from .square import (
+    block_means,
+    co_lbp,
+    co_lbp_scales,
+    co_rlbp,
+    co_rlbp_scales,
+    cross_corner_codes,
+    rlbp_codes,
+    rlbp_histogram,
+)
+
+if TYPE_CHECKING:
+    from . import descriptors, reference
+    from .extraction import extract
+    from .files import ImageError, find_images
+
+# These load on first use, so that `import lbpkit` costs little more than NumPy.
+_LAZY_MODULES = ("descriptors", "reference")
+_LAZY_NAMES = {
+    "ImageError": "files",
+    "extract": "extraction",
+    "find_images": "files",
+}
+
+__all__ = [
+    "ImageError",
+    "__version__",
+    "block_means",
+    "co_lbp",
+    "co_lbp_scales",
+    "co_rlbp",
+    "co_rlbp_scales",
+    "cross_corner_codes",
+    "descriptors",
+    "extract",
+    "find_images",
+    "reference",
+    "rlbp_codes",
+    "rlbp_histogram",
+    "show_config",
+]
+
+if not TYPE_CHECKING:  # or a type checker would accept any name
+
+    def __getattr__(name: str) -> object:
+        if name in _LAZY_MODULES:
+            return _import_module(f".{name}", __name__)
+        if name in _LAZY_NAMES:
+            return getattr(_import_module(f".{_LAZY_NAMES[name]}", __name__), name)
+        raise AttributeError(f"module 'lbpkit' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*__all__, *_LAZY_MODULES})

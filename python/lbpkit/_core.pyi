@@ -1,0 +1,69 @@
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+MAX_THREADS: int
+MAX_BINS_PER_IMAGE: int
+
+def instruction_sets() -> list[str]: ...
+def instruction_set() -> str: ...
+def use_instruction_set(name: str, /) -> None: ...
+def default_threads() -> int: ...
+def has_openmp() -> bool: ...
+
+class ValueOutOfRange(ValueError): ...
+
+class Levels:
+    def __init__(
+        self, nbytes: int, scaled: bool, low: float, high: float, offset: int, top: int, /
+    ) -> None: ...
+
+class HistogramForm:
+    def __init__(self, normalize: bool, weights: Sequence[float], /) -> None: ...
+
+class Operator:
+    @property
+    def margin(self) -> int: ...
+
+def maps(
+    op: Operator,
+    image: NDArray[Any],
+    colour: bool,
+    levels: Levels,
+    code: np.dtype[Any],
+    threads: int,
+    /,
+) -> NDArray[Any]: ...
+def histograms(
+    op: Operator,
+    image: NDArray[Any],
+    colour: bool,
+    levels: Levels,
+    form: HistogramForm,
+    bin_shape: Sequence[int],
+    mask: NDArray[np.bool_] | None,
+    labels: NDArray[Any] | None,
+    label_ids: NDArray[np.uint64] | None,
+    cells: tuple[int, int] | None,
+    threads: int,
+    /,
+) -> NDArray[Any]: ...
+def find_labels(labels: NDArray[Any], most: int, /) -> NDArray[np.uint64]: ...
+def shrink(
+    image: NDArray[Any],
+    colour: bool,
+    levels: Levels,
+    rows: int,
+    columns: int,
+    white: int,
+    new_white: int,
+    threads: int,
+    /,
+) -> NDArray[Any]: ...
+def rlbp_codes(scale: int, threshold: int, /) -> Operator: ...
+def cross_corner_codes(scale: int, threshold: int, /) -> Operator: ...
+def rlbp_bins(scale: int, threshold: int, /) -> Operator: ...
+def co_occurrence_bins(scales: Sequence[int], threshold: int, /) -> Operator: ...
+def block_means(scale: int, zero: float, unit: float, /) -> Operator: ...

@@ -1,0 +1,88 @@
+"""One image with its range, as descriptors receive it."""
+
+from __future__ import annotations
+
+import os
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import _core
+from ._arrays import as_array, is_pil_image, resolve_channels
+from ._levels import levels_of
+from ._runtime import kernel_threads
+from ._types import Array, Channels, DataRange
+
+MAX_PIXELS = 1 << 30
+
+
+class Picture(NamedTuple):
+    pixels: Array  # (..., H, W), or (..., H, W, 3) in RGB order
+    colour: bool
+    data_range: DataRange | None = None
+    gain: float = 1  # units of `pixels` for each unit of the original image
+
+    @property
+    def channels(self) -> Channels:
+        return "rgb" if self.colour else "none"
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self.pixels.shape[:-1] if self.colour else self.pixels.shape)
+
+    def with_range(self, data_range: DataRange | None) -> Picture:
+        """A collection may mix depths, so its range applies only to images deeper than 8 bits."""
+        eight_bit = self.pixels.dtype.kind == "b" or self.pixels.dtype == np.uint8
+        return self if eight_bit or data_range is None else self._replace(data_range=data_range)
+
+    def fitted(self, longer_side: int) -> tuple[int, int]:
+        """The size with at most `longer_side`, in the same proportions."""
+        longest = max(self.shape)
+        if longest <= longer_side:
+            return self.shape[0], self.shape[1]
+        rows, columns = (
+            max((side * longer_side + longest // 2) // longest, 1) for side in self.shape
+        )
+        return rows, columns
+
+    def shrunk(
+        self, size: tuple[int, int], threads: int | None, *, to_bytes: bool = False
+    ) -> Picture:
+        """Shrunk by area. The result has 16 bits whatever the input, unless `to_bytes` is set."""
+        levels = levels_of(self.pixels, self.data_range)
+        if to_bytes:
+            levels.span("this descriptor")
+        new_top = 255 if to_bytes else levels.top * 257 if levels.top <= 255 else levels.top
+        try:
+            planes = _core.shrink(
+                self.pixels, self.colour, levels.core, *size, levels.top, new_top,
+                kernel_threads(threads),
+            )  # fmt: skip
+        except _core.ValueOutOfRange:
+            raise levels.out_of_range(self.pixels) from None
+        return Picture(
+            planes.transpose(1, 2, 0) if self.colour else planes[0],
+            self.colour,
+            None if levels.data_range is None else (0, new_top),
+            self.gain * new_top / levels.top / levels.unit,
+        )
+
+
+def load_picture(
+    source: Any,
+    data_range: DataRange | None = None,
+    channels: Channels | None = None,
+    max_pixels: int = MAX_PIXELS,
+) -> Picture:
+    """From a path, a PIL image or an array. `channels` concerns arrays alone."""
+    if isinstance(source, Picture):
+        return source
+    if isinstance(source, (str, os.PathLike)):
+        from .files.decoding import from_file
+
+        return from_file(source, data_range, max_pixels)
+    if is_pil_image(source):
+        from .files.decoding import from_pil
+
+        return from_pil(source, data_range)
+    return Picture(*resolve_channels(as_array(source), channels)).with_range(data_range)

@@ -1,0 +1,43 @@
+"""The `lbpkit` command."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+
+import typer
+
+from .demo import demo
+from .extract import extract
+from .info import info
+from .terminal import complain
+
+USAGE_ERROR = 2
+
+app = typer.Typer(
+    help="Fast, exact texture features for images, and search by them.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (demo, extract, info):
+    app.command()(command)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # cleans up drafts
+    try:
+        app(prog_name="lbpkit")
+    except OSError as error:
+        place = (
+            f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, (str, bytes)) else ""
+        )
+        complain(f"error: {place}{error.strerror or error}")
+    except MemoryError:
+        complain("error: out of memory; try fewer --threads, or --resize")
+    except (ValueError, TypeError, ImportError) as error:
+        complain(f"error: {error}")
+    sys.exit(USAGE_ERROR)

@@ -1,0 +1,21 @@
+"""Descriptors: each turns an image into one float32 vector.
+
+Wherever a descriptor is wanted, pass one of these classes with its options, its name, or any
+object that follows the `Descriptor` protocol.
+"""
+
+from .base import BuiltIn, Descriptor
+from .registry import BY_NAME, from_json, get, to_json
+from .square import RLBP, CoLBP, CoRLBP
+
+__all__ = [
+    "BY_NAME",
+    "RLBP",
+    "BuiltIn",
+    "CoLBP",
+    "CoRLBP",
+    "Descriptor",
+    "from_json",
+    "get",
+    "to_json",
+]

@@ -1,0 +1,139 @@
+"""The one reader of image files. It gives the picture that a viewer would show."""
+
+from __future__ import annotations
+
+import os
+import stat
+import threading
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from .._picture import Picture
+from .._types import Array, DataRange
+from .deep import deep_picture, is_deep
+from .errors import ImageError
+from .folders import CAMERA_RAW, suffix_of
+
+_WHITE = (255, 255, 255, 255)
+_SUBFILE_TYPE, _IS_REDUCED_COPY = 254, 1
+_FORMATS_OF_ONE_PICTURE = ("MPO", "PSD")  # further frames are previews, depth maps or layers
+_FORMATS_OF_DRAWINGS = ("EPS", "WMF")  # decoding these would run them
+
+_pillow_limit = threading.Lock()
+_image_locks = [threading.Lock() for _ in range(61)]
+
+
+def from_file(
+    path: str | os.PathLike[str], data_range: DataRange | None, max_pixels: int
+) -> Picture:
+    name = os.fspath(path)
+    try:
+        with _open_file(name) as file:
+            try:
+                return _decode(file, data_range, max_pixels)
+            except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+                return _decode_past_pillows_limit(file, data_range, max_pixels)
+    except UnidentifiedImageError:
+        reason = (
+            "it is empty, damaged, or of a kind that Pillow cannot read; save it as PNG or TIFF"
+        )
+    except MemoryError:
+        raise
+    except OSError as error:
+        reason = error.strerror or f"the file is damaged ({error})"
+    except ValueError as error:
+        reason = str(error)
+    except Exception as error:  # decoders raise many kinds of error on damaged files
+        reason = f"the file is damaged ({error})"
+    raise ImageError(name, reason)
+
+
+def from_pil(image: Image.Image, data_range: DataRange | None = None) -> Picture:
+    with _image_locks[id(image) % len(_image_locks)]:  # one image may stand in a list twice
+        return _picture_of(image, data_range)
+
+
+def _picture_of(image: Image.Image, data_range: DataRange | None) -> Picture:
+    _require_one_picture(image)
+    if is_deep(image):
+        picture = deep_picture(image, data_range)
+    else:
+        pixels = np.asarray(_flattened(image))
+        picture = Picture(pixels, pixels.ndim == 3)
+    return picture._replace(pixels=_upright(picture.pixels, image))
+
+
+def _open_file(name: str) -> BinaryIO:
+    mode = os.stat(name).st_mode  # noqa: PTH116
+    if stat.S_ISDIR(mode):
+        os.scandir(name).close()  # says why the folder could not be listed, if that is the trouble
+        raise ValueError("it is a folder, not an image")
+    if not stat.S_ISREG(mode):
+        raise ValueError("it is not a regular file")
+    if suffix_of(name) in CAMERA_RAW:
+        raise ValueError("camera raw files cannot be read; export it as TIFF, PNG or JPEG")
+    return Path(name).open("rb")
+
+
+def _decode(file: BinaryIO, data_range: DataRange | None, max_pixels: int) -> Picture:
+    image = Image.open(file)
+    if image.format in _FORMATS_OF_DRAWINGS:
+        raise UnidentifiedImageError
+    if image.width * image.height > max_pixels:
+        raise ValueError(
+            f"it has {image.width}×{image.height} pixels, past the limit of {max_pixels:,}; "
+            "raise that with max_pixels= or --max-pixels"
+        )
+    return _picture_of(image, data_range)
+
+
+def _decode_past_pillows_limit(file: BinaryIO, data_range: DataRange | None, most: int) -> Picture:
+    """Pillow's limit is below real scans, and belongs to the whole process, so it is put back."""
+    with _pillow_limit:
+        before, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
+        try:
+            return _decode(file, data_range, most)
+        finally:
+            Image.MAX_IMAGE_PIXELS = before
+
+
+def _require_one_picture(image: Image.Image) -> None:
+    if not getattr(image, "is_animated", False) or image.format in _FORMATS_OF_ONE_PICTURE:
+        return
+    frames = getattr(image, "n_frames", 1)
+    if image.format == "TIFF" and image.tell() == 0:
+        try:
+            if all(_is_reduced_copy(image, page) for page in range(1, frames)):
+                return
+        finally:
+            image.seek(0)
+    raise ValueError(
+        f"it has {frames} pages or frames; save each as a file, or in Python pass "
+        "[frame.copy() for frame in PIL.ImageSequence.Iterator(image)]"
+    )
+
+
+def _is_reduced_copy(image: Image.Image, page: int) -> bool:
+    image.seek(page)
+    return bool(image.getexif().get(_SUBFILE_TYPE, 0) & _IS_REDUCED_COPY)
+
+
+def _flattened(image: Image.Image) -> Image.Image:
+    """As 8-bit grey or RGB, on a white background."""
+    mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, _WHITE), image.convert("RGBA"))
+    return image if image.mode == mode else image.convert(mode)
+
+
+def _upright(pixels: Array, image: Image.Image) -> Array:
+    """Applies the EXIF orientation as a view. Pillow has already done so for a TIFF."""
+    orientation = image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation)
+    if orientation in (5, 6, 7, 8):
+        pixels = pixels.swapaxes(0, 1)
+    if orientation in (2, 3, 6, 7):
+        pixels = pixels[:, ::-1]
+    return pixels[::-1] if orientation in (3, 4, 7, 8) else pixels
