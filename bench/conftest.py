@@ -4,6 +4,7 @@ import copy
 import time
 
 import pytest
+
 from report import Result, Rival, machine, print_results
 
 RESULTS: list[Result] = []

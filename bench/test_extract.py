@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from inputs import data, read
 from PIL import Image
-from report import within
 
 import lbpkit
+from inputs import data, read
 from lbpkit._runtime import worker_count
+from report import within
 
 
 def decode(path):

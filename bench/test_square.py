@@ -6,12 +6,12 @@ from multiprocessing import get_context
 
 import numpy as np
 import pytest
-from inputs import as_type, extra_megabytes, image, stack
-from loops import co_rlbp_counts
-from report import Rival, within
 from skimage.feature import local_binary_pattern
 
 import lbpkit
+from inputs import as_type, extra_megabytes, image, stack
+from loops import co_rlbp_counts
+from report import Rival, within
 
 
 def skimage_lbp(pixels):

@@ -21,6 +21,7 @@ Images view_images(const py::array& array, bool colour);
 
 void register_runtime(py::module_& module);
 void register_texture(py::module_& module);
+void register_arrow(py::module_& module);
 void register_shrink(py::module_& module);
 void register_square(py::module_& module);
 

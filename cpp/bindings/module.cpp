@@ -4,6 +4,7 @@ PYBIND11_MODULE(_core, module) {
   module.doc() = "lbpkit's kernels. Private: use the functions of the lbpkit package.";
   lbpkit::register_runtime(module);
   lbpkit::register_texture(module);
+  lbpkit::register_arrow(module);
   lbpkit::register_shrink(module);
   lbpkit::register_square(module);
 }

@@ -18,8 +18,12 @@ py::array shrink(const py::array& image, bool colour, const Levels& levels, ptrd
           "white must be at least the highest level");
   py::array out(new_white > 255 ? py::dtype::of<uint16_t>() : py::dtype::of<uint8_t>(),
                 std::vector<py::ssize_t>{colour ? 3 : 1, rows, columns});
-  const ShrinkTarget target{static_cast<uint8_t*>(out.mutable_data()), rows, columns,
-                            size_t(out.itemsize()), white, new_white};
+  const ShrinkTarget target{static_cast<uint8_t*>(out.mutable_data()),
+                            rows,
+                            columns,
+                            size_t(out.itemsize()),
+                            white,
+                            new_white};
   const py::gil_scoped_release no_gil;
   write_shrunk(images, levels, target, threads);
   return out;

@@ -9,7 +9,8 @@ constexpr size_t kMaxCountersInCache = 8192;
 constexpr size_t kPixelsPerCounter = 4;  // or clearing and adding up would cost more than is saved
 
 int copies_for(const Operator& op, size_t rows, size_t pixels) {
-  const size_t most = std::min(kMaxCountersInCache, pixels / kPixelsPerCounter / (rows + !rows)) / op.bins;
+  const size_t most =
+      std::min(kMaxCountersInCache, pixels / kPixelsPerCounter / (rows + !rows)) / op.bins;
   return most >= kMaxCopies ? kMaxCopies : most >= 4 ? 4 : 1;
 }
 
@@ -23,7 +24,8 @@ Counts::Counts(const Task& task, const Regions& regions, size_t image, const Til
       plane_items_(op_.bins * copies_),
       row_items_(op_.planes.size() * plane_items_),
       // One more row takes the pixels that are not counted.
-      memory_((rows_ + !regions.counts_every_pixel()) * row_items_ * sizeof(uint32_t), Content::zeros) {
+      memory_((rows_ + !regions.counts_every_pixel()) * row_items_ * sizeof(uint32_t),
+              Content::zeros) {
   if (first == last) return;
   TileCoder coder(task, tiling);
   std::optional<Workspace<Regions>> rows;
@@ -50,8 +52,7 @@ void Counts::count_all(TileCoder& coder, const Rect& rect) {
   const ptrdiff_t pitch = coder.pitch();
   for (size_t plane = 0; plane < op_.planes.size(); ++plane) {
     uint32_t* counts = table() + plane * plane_items_;
-    const auto* codes =
-        reinterpret_cast<const Code*>(coder.code(plane, counts, copies_));
+    const auto* codes = reinterpret_cast<const Code*>(coder.code(plane, counts, copies_));
     for (ptrdiff_t y = 0; y + 1 < rect.rows; ++y, codes += pitch) {
       for (ptrdiff_t x = rect.columns; x < pitch; ++x) --counts[codes[x]];
     }

@@ -70,7 +70,9 @@ void take_part(Job& job, bool started_job, size_t count, size_t chunk,
 bool has_openmp() { return true; }
 
 // Both are read on each call: threadpoolctl changes the first, and CPU affinity the second.
-int default_threads() { return std::min({omp_get_max_threads(), omp_get_num_procs(), kMaxThreads}); }
+int default_threads() {
+  return std::min({omp_get_max_threads(), omp_get_num_procs(), kMaxThreads});
+}
 #else
 bool has_openmp() { return false; }
 

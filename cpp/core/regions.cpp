@@ -22,8 +22,9 @@ void visit_as(const PixelRows& labels, Visit visit) {
       std::memcpy(&label, row + x * labels.column_stride, sizeof label);
       if constexpr (std::is_signed_v<Label>) {
         if (label < 0) {
-          throw std::invalid_argument("labels holds " + std::to_string(label) +
-                                      ": use 0 for the background and positive numbers for objects");
+          throw std::invalid_argument(
+              "labels holds " + std::to_string(label) +
+              ": use 0 for the background and positive numbers for objects");
         }
       }
       visit(uint64_t(label));
@@ -101,7 +102,8 @@ Rect Regions::cell(size_t index, const Rect& image) const {
 void Regions::find_rows(size_t image, const Rect& rect, uint32_t* out) const {
   if (labels) {
     uint32_t* next = out;
-    visit_labels(labels->crop(image, rect), [&](uint64_t label) { *next++ = (*label_rows)[label]; });
+    visit_labels(labels->crop(image, rect),
+                 [&](uint64_t label) { *next++ = (*label_rows)[label]; });
   } else {
     std::fill_n(out, rect.area(), 0);
   }

@@ -8,7 +8,8 @@
 
 namespace lbpkit {
 
-// The non-zero values of native integer images, ascending. Throws on a negative one, or past `most`.
+// The non-zero values of native integer images, ascending. Throws on a negative one, or past
+// `most`.
 std::vector<uint64_t> labels_present(const Images& labels, size_t most);
 
 // Finds the row of a label, however sparse the numbers.

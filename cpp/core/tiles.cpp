@@ -18,7 +18,9 @@ ptrdiff_t piece_size(ptrdiff_t length, ptrdiff_t most) {
 }
 
 // Levels are followed by the kernel's scratch, where a column-major tile also waits to be turned.
-size_t scratch_bytes(const Task& task) { return std::max(task.op.scratch_bytes, task.levels.bytes); }
+size_t scratch_bytes(const Task& task) {
+  return std::max(task.op.scratch_bytes, task.levels.bytes);
+}
 
 }  // namespace
 
@@ -43,8 +45,9 @@ TileCoder::TileCoder(const Task& task, const Tiling& tiling)
       origin_(round_up<ptrdiff_t>(
           (task.op.margin + 1) * (tiling.columns() + 2 * task.op.margin + 1) + kTileSlack,
           kAlignment)),
-      items_(2 * origin_ + round_up<ptrdiff_t>(
-                               tiling.rows() * (tiling.columns() + 2 * task.op.margin), kAlignment)),
+      items_(
+          2 * origin_ +
+          round_up<ptrdiff_t>(tiling.rows() * (tiling.columns() + 2 * task.op.margin), kAlignment)),
       memory_(items_ * (task.levels.bytes + scratch_bytes(task) + task.op.code_bytes)),
       levels_(memory_.data() + origin_ * task.levels.bytes),
       codes_(memory_.data() + items_ * (task.levels.bytes + scratch_bytes(task))),
@@ -61,8 +64,8 @@ const uint8_t* TileCoder::code(size_t plane, uint32_t* table, int copies) {
   const Plane& chosen = task_.op.planes[plane];
   load(chosen.channel);
   const ptrdiff_t length = (rect_.rows - 1) * pitch() + rect_.columns;
-  const Tile tile{levels_, task_.levels.bytes, pitch(),   length,    scratch_,
-                  items_,  origin_,            rect_.top, rect_.left};
+  const Tile tile{levels_, task_.levels.bytes, pitch(),   length, scratch_, items_,
+                  origin_, rect_.top,          rect_.left};
   chosen.kernel(tile, {codes_, table, copies});
   return codes_;
 }

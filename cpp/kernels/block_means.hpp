@@ -39,10 +39,9 @@ inline void block_means(const Tile& tile, const MeanOptions& options, const Code
       outer = sides = mean_plane<3, 3, Level>(tile, options, 1, -reach, pitch + 1) - pitch - 1;
       north = -2 * pitch, south = 2 * pitch, across = 2, west = -2, east = 2;
     }
-    const float* const blocks[9] = {
-        outer + north - across, outer + north, outer + north + across,
-        sides + west,           centre,        sides + east,
-        outer + south - across, outer + south, outer + south + across};
+    const float* const blocks[9] = {outer + north - across, outer + north, outer + north + across,
+                                    sides + west,           centre,        sides + east,
+                                    outer + south - across, outer + south, outer + south + across};
     float* __restrict to = static_cast<float*>(out.values);
     for (ptrdiff_t i = 0; i < tile.length; ++i) {
       for (int block = 0; block < 9; ++block) to[9 * i + block] = blocks[block][i];

@@ -139,20 +139,19 @@ void grey_from_packed(const PixelRows& pixels, const LevelRows& out) {
       const uint8_t* from = row + x * PixelBytes;
       const ptrdiff_t bytes_left = (pixels.columns - x - 1) * PixelBytes + 3;
       if (bytes_left < kBytesRead) from = static_cast<uint8_t*>(memcpy(last, from, bytes_left));
-      store(out.data + y * out.row_stride + x,
-            narrow<uint8_t>(
-                narrow<uint16_t>(grey(from), grey(from + kQuarter)),
-                narrow<uint16_t>(grey(from + 2 * kQuarter), grey(from + 3 * kQuarter))));
+      store(
+          out.data + y * out.row_stride + x,
+          narrow<uint8_t>(narrow<uint16_t>(grey(from), grey(from + kQuarter)),
+                          narrow<uint16_t>(grey(from + 2 * kQuarter), grey(from + 3 * kQuarter))));
     }
   }
 }
 
 // Says whether every value was in range.
 inline bool load_levels(const PixelRows& pixels, const Levels& levels, const LevelRows& out) {
-  const bool as_they_are = !levels.scaled && levels.offset == 0 &&
-                           levels.top == (levels.bytes == 1 ? 0xFF : 0xFFFF) &&
-                           pixels.type == (levels.bytes == 1 ? PixelType::u8 : PixelType::u16) &&
-                           !pixels.byte_swapped;
+  const bool as_they_are =
+      !levels.scaled && levels.offset == 0 && levels.top == (levels.bytes == 1 ? 0xFF : 0xFFFF) &&
+      pixels.type == (levels.bytes == 1 ? PixelType::u8 : PixelType::u16) && !pixels.byte_swapped;
   if (as_they_are && !pixels.colour && pixels.column_stride == ptrdiff_t(levels.bytes)) {
     for (ptrdiff_t y = 0; y < pixels.rows; ++y) {
       memcpy(out.data + y * out.row_stride, pixels.data + y * pixels.row_stride,

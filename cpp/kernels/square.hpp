@@ -52,8 +52,8 @@ class SquareDigits {
 
 // Writes low + Factor * high + offset as 16-bit codes.
 template <int Factor, class Signed>
-LBPKIT_INLINE void write_joined(const CodeWriter<uint16_t>& write, ptrdiff_t i, Vec<Signed> low, Vec<Signed> high,
-                                Vec<int16_t> offset) {
+LBPKIT_INLINE void write_joined(const CodeWriter<uint16_t>& write, ptrdiff_t i, Vec<Signed> low,
+                                Vec<Signed> high, Vec<int16_t> offset) {
   if constexpr (sizeof(Signed) == 2) {
     write(i, as<uint16_t>(low + high * int16_t(Factor) + offset));
   } else {
@@ -72,22 +72,25 @@ void sweep_square(const Tile& tile, const SquareOptions& options, const Codes& o
   const Vec<int16_t> offset(int16_t(options.offset));
   int8_t* const nibbles = static_cast<int8_t*>(out.values);
 
-  sweep<kLanes<Level>, 4, uint16_t>(tile, out, [&](ptrdiff_t i, const auto& write, auto count) LBPKIT_LAMBDA {
-    window.advance(i);
-    count(0);
-    const Digits digits(window, i, tolerance);
-    constexpr bool kRing = Kind == SquareCode::ring;
-    const auto high = kRing ? digits.template nibble<kSE, kS, kSW, kW>() : digits.template nibble<kN, kE, kS, kW>();
-    count(1);
-    const auto low = kRing ? digits.template nibble<kNW, kN, kNE, kE>() : digits.template nibble<kNW, kNE, kSE, kSW>();
-    count(2);
-    if constexpr (kRing || Kind == SquareCode::joint) {
-      write_joined<Ternary && !kRing ? 31 : 16>(write, i, low, high, offset);
-    } else {
-      (Kind == SquareCode::cross ? high : low).store_unaligned(nibbles + i);
-    }
-    count(3);
-  });
+  sweep<kLanes<Level>, 4, uint16_t>(
+      tile, out, [&](ptrdiff_t i, const auto& write, auto count) LBPKIT_LAMBDA {
+        window.advance(i);
+        count(0);
+        const Digits digits(window, i, tolerance);
+        constexpr bool kRing = Kind == SquareCode::ring;
+        const auto high = kRing ? digits.template nibble<kSE, kS, kSW, kW>()
+                                : digits.template nibble<kN, kE, kS, kW>();
+        count(1);
+        const auto low = kRing ? digits.template nibble<kNW, kN, kNE, kE>()
+                               : digits.template nibble<kNW, kNE, kSE, kSW>();
+        count(2);
+        if constexpr (kRing || Kind == SquareCode::joint) {
+          write_joined<Ternary && !kRing ? 31 : 16>(write, i, low, high, offset);
+        } else {
+          (Kind == SquareCode::cross ? high : low).store_unaligned(nibbles + i);
+        }
+        count(3);
+      });
 }
 
 inline void square_codes(const Tile& tile, const SquareOptions& options, const Codes& out) {

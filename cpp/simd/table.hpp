@@ -12,7 +12,8 @@ struct KernelTable {
   void (*add_counts)(const uint32_t* counts, size_t bins, int copies, bool first, double* totals);
   void (*mix_totals)(const double* totals, size_t bins, size_t planes, const double* weights,
                      float* out);
-  void (*add_weighted_row)(const void* levels, size_t level_bytes, ptrdiff_t columns, double weight, bool first, double* sums);
+  void (*add_weighted_row)(const void* levels, size_t level_bytes, ptrdiff_t columns, double weight,
+                           bool first, double* sums);
   void (*shrink_row)(double* sums, const ShrinkOptions&, void* out);
   void (*square_codes)(const Tile&, const SquareOptions&, const Codes&);
   void (*block_means)(const Tile&, const MeanOptions&, const Codes&);

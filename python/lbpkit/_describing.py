@@ -47,7 +47,8 @@ class Describer:
             raise ValueError(f"shape {picture.pixels.shape} is a batch, and one image is wanted")
         if isinstance(self.descriptor, BuiltIn):
             return self.descriptor(picture, threads=self.threads)
-        vector = np.array(self.descriptor(picture.pixels), np.float32).ravel()
+        pixels = np.array(picture.pixels, picture.pixels.dtype.newbyteorder("="), order="C")
+        vector = np.array(self.descriptor(pixels), np.float32).ravel()
         if vector.size != sum(self.descriptor.parts):
             raise RuntimeError(
                 f"descriptor {self.descriptor.name} gave {vector.size} values, but its parts add "
@@ -133,7 +134,7 @@ def _snapshot(
         picture = describer.load(source)
     except (ValueError, TypeError, OSError) as error:
         return _failure(position, source, error)
-    if may_change and not is_pil_image(source):
+    if may_change:
         return picture._replace(pixels=picture.pixels.copy())
     return picture
 

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import io
 import os
 import stat
 import threading
-from pathlib import Path
+from contextlib import suppress
 from typing import BinaryIO
 
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 
+from .. import _core
 from .._picture import Picture
 from .._types import Array, DataRange
 from .deep import deep_picture, is_deep
 from .errors import ImageError
 from .folders import CAMERA_RAW, suffix_of
 
+_SMALL_FILE_BYTES = 1 << 20
+_EXIF_KEYS = {"exif", "xmp"}
 _WHITE = (255, 255, 255, 255)
 _SUBFILE_TYPE, _IS_REDUCED_COPY = 254, 1
 _FORMATS_OF_ONE_PICTURE = ("MPO", "PSD")  # further frames are previews, depth maps or layers
@@ -61,13 +65,14 @@ def _picture_of(image: Image.Image, data_range: DataRange | None) -> Picture:
     if is_deep(image):
         picture = deep_picture(image, data_range)
     else:
-        pixels = np.asarray(_flattened(image))
+        pixels = _pixels_of(_flattened(image))
         picture = Picture(pixels, pixels.ndim == 3)
     return picture._replace(pixels=_upright(picture.pixels, image))
 
 
 def _open_file(name: str) -> BinaryIO:
-    mode = os.stat(name).st_mode  # noqa: PTH116
+    status = os.stat(name)
+    mode = status.st_mode
     if stat.S_ISDIR(mode):
         os.scandir(name).close()  # says why the folder could not be listed, if that is the trouble
         raise ValueError("it is a folder, not an image")
@@ -75,7 +80,10 @@ def _open_file(name: str) -> BinaryIO:
         raise ValueError("it is not a regular file")
     if suffix_of(name) in CAMERA_RAW:
         raise ValueError("camera raw files cannot be read; export it as TIFF, PNG or JPEG")
-    return Path(name).open("rb")
+    if status.st_size > _SMALL_FILE_BYTES:
+        return open(name, "rb")
+    with open(name, "rb", buffering=0) as file:  # each system call hands the GIL around
+        return io.BytesIO(file.read(status.st_size))
 
 
 def _decode(file: BinaryIO, data_range: DataRange | None, max_pixels: int) -> Picture:
@@ -129,9 +137,19 @@ def _flattened(image: Image.Image) -> Image.Image:
     return image if image.mode == mode else image.convert(mode)
 
 
+def _pixels_of(image: Image.Image) -> Array:
+    if image.mode == "RGB" and image.width and image.height:
+        with suppress(ValueError):  # a large image is in several blocks, which must be copied
+            quads = _core.view_quads(*image.__arrow_c_array__())
+            return quads.reshape(image.height, image.width, 4)[..., :3]
+    return np.asarray(image)
+
+
 def _upright(pixels: Array, image: Image.Image) -> Array:
     """Applies the EXIF orientation as a view. Pillow has already done so for a TIFF."""
-    orientation = image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation)
+    if image.format == "TIFF" or (image.format == "JPEG" and not image.info.keys() & _EXIF_KEYS):
+        return pixels
+    orientation = image.getexif().get(ExifTags.Base.Orientation)
     if orientation in (5, 6, 7, 8):
         pixels = pixels.swapaxes(0, 1)
     if orientation in (2, 3, 6, 7):
