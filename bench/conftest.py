@@ -12,10 +12,17 @@ RESULTS: list[Result] = []
 
 def pytest_addoption(parser):
     parser.addoption("--seconds", type=float, default=0.3, help="time spent on each contender")
+    parser.addoption("--full", action="store_true", help="every combination, not a sample")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--full"):
+        items[:] = [item for item in items if not item.get_closest_marker("full")]
 
 
 def pytest_configure(config):
     config.option.benchmark_quiet = True  # our table replaces the plugin's own
+    config.addinivalue_line("markers", "full: runs only with --full")
 
 
 @pytest.fixture

@@ -58,8 +58,12 @@ class Result:
         return cls(topic.strip("."), title, duration(own), comparisons)
 
     @classmethod
-    def of_figure(cls, topic, title, value, unit, at_most):
-        goal = Comparison("", "", f"≤ {at_most:g} {unit}", value <= at_most)
+    def of_figure(cls, topic, title, value, unit, at_most=None):
+        goal = (
+            Comparison("", "", f"≤ {at_most:g} {unit}", value <= at_most)
+            if at_most
+            else Comparison("", "")
+        )
         return cls(topic.strip("."), title, f"{figure(value)} {unit}", [goal])
 
     def lines(self):

@@ -16,12 +16,16 @@ inline void require(bool condition, const char* message) {
   if (!condition) throw std::invalid_argument(message);
 }
 
-// Views (..., H, W), or (..., H, W, 3) if `colour`.
-Images view_images(const py::array& array, bool colour);
+// Views (..., H, W), or (..., H, W, channels).
+Images view_images(const py::array& array, bool has_channels);
+
+// The same, where the channels must be red, green and blue.
+Images view_pictures(const py::array& array, bool colour);
 
 void register_runtime(py::module_& module);
 void register_texture(py::module_& module);
 void register_arrow(py::module_& module);
+void register_morphology(py::module_& module);
 void register_shrink(py::module_& module);
 void register_square(py::module_& module);
 

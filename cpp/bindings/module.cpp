@@ -5,6 +5,7 @@ PYBIND11_MODULE(_core, module) {
   lbpkit::register_runtime(module);
   lbpkit::register_texture(module);
   lbpkit::register_arrow(module);
+  lbpkit::register_morphology(module);
   lbpkit::register_shrink(module);
   lbpkit::register_square(module);
 }

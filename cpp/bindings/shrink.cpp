@@ -9,7 +9,7 @@ namespace {
 // Shape (channels, rows, columns), with the level `white` brought to `new_white`.
 py::array shrink(const py::array& image, bool colour, const Levels& levels, ptrdiff_t rows,
                  ptrdiff_t columns, uint16_t white, uint16_t new_white, int threads) {
-  const Images images = view_images(image, colour);
+  const Images images = view_pictures(image, colour);
   require(images.batch.empty(), "one image is shrunk at a time");
   require(rows > 0 && rows <= images.first.rows && columns > 0 && columns <= images.first.columns,
           "the new size must be between one pixel and the old size");

@@ -2,6 +2,7 @@
 #include "bindings/common.hpp"
 #include "core/histograms.hpp"
 #include "core/maps.hpp"
+#include "simd/table.hpp"
 
 namespace lbpkit {
 namespace {
@@ -37,7 +38,7 @@ py::array maps(const Operator& op, const py::array& image, bool colour, const Le
                const py::dtype& code, int threads) {
   require(size_t(code.itemsize()) == op.code_bytes && !code.attr("hasobject").cast<bool>(),
           "the dtype does not fit the operator's codes");
-  const Images images = view_images(image, colour);
+  const Images images = view_pictures(image, colour);
   Shape shape = batch_shape(images);
   shape.insert(shape.begin(), op.planes.size());
   shape.insert(shape.end(), {images.first.rows, images.first.columns});
@@ -57,7 +58,7 @@ py::array histograms(const Operator& op, const py::array& image, bool colour, co
   require(op.bins > 0, "this operator's codes cannot be counted");
   require(form.weights.empty() || form.weights.size() == op.planes.size(),
           "there must be one weight for each plane");
-  const Images images = view_images(image, colour);
+  const Images images = view_pictures(image, colour);
   require(images.first.rows < kMaxSide && images.first.columns < kMaxSide,
           "an image's sides must be below 2^31 pixels");
   Shape shape = batch_shape(images);
@@ -98,6 +99,21 @@ HistogramForm make_form(bool normalize, std::vector<double> weights) {
   return {normalize, std::move(weights)};
 }
 
+// The grey level itself. Only two-byte codes can be counted.
+Operator level_operator(size_t code_bytes, size_t bins) {
+  require(code_bytes == 1 || code_bytes == 2, "levels have one or two bytes");
+  require(bins == 0 || (code_bytes == 2 && bins <= 65536), "there are at most 65,536 levels");
+  Operator op;
+  op.code_bytes = code_bytes;
+  op.bins = bins;
+  op.nanoseconds = 0.2;
+  const uint16_t top = uint16_t(bins ? bins - 1 : code_bytes == 1 ? 255 : 65535);
+  op.planes.push_back({[code_bytes, top](const Tile& tile, const Codes& out) {
+    kernels().level_codes(tile, code_bytes, top, out);
+  }});
+  return op;
+}
+
 LabelIds find_labels(const py::array& labels, size_t most) {
   const Images view = view_images(labels, false);
   require(!view.first.byte_swapped, "labels must be in native byte order");
@@ -117,6 +133,7 @@ void register_texture(py::module_& module) {
   py::class_<Levels>(module, "Levels").def(py::init(&make_levels));
   py::class_<HistogramForm>(module, "HistogramForm").def(py::init(&make_form));
   py::class_<Operator>(module, "Operator").def_readonly("margin", &Operator::margin);
+  module.def("grey_levels", level_operator);
   module.def("maps", maps);
   module.def("histograms", histograms);
   module.def("find_labels", find_labels);

@@ -9,6 +9,10 @@
 #include <new>
 #include <utility>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 namespace lbpkit {
 
 constexpr size_t kAlignment = 64;
@@ -23,12 +27,25 @@ constexpr Number round_up(Number value, Number multiple) {
   return ceil_divide(value, multiple) * multiple;
 }
 
-// Aligned, zeroed bytes. The system backs a large block only as its pages are touched.
+enum class Content { arbitrary, zeros };
+
+// Aligned bytes. The system backs a large block only as its pages are touched.
 class Memory {
  public:
   Memory() = default;
-  explicit Memory(size_t bytes) : block_(std::calloc(bytes + kAlignment, 1)), bytes_(bytes) {
+  Memory(size_t bytes, Content content)
+      : block_(content == Content::zeros ? std::calloc(bytes + kAlignment, 1)
+                                         : std::malloc(bytes + kAlignment)),
+        bytes_(bytes) {
     if (!block_) throw std::bad_alloc();
+#ifdef MADV_HUGEPAGE
+    // All of such a block gets used, and faulting it in 4 KiB at a time would take longer than
+    // that.
+    if (content == Content::arbitrary && bytes >= 4 << 20) {
+      madvise(reinterpret_cast<void*>(round_up<uintptr_t>(uintptr_t(block_.get()), 4096)),
+              bytes - 4096, MADV_HUGEPAGE);
+    }
+#endif
   }
 
   size_t size() const { return block_ ? bytes_ : 0; }
@@ -46,8 +63,6 @@ class Memory {
   size_t bytes_ = 0;
 };
 
-enum class Content { arbitrary, zeros };
-
 // Each thread keeps its last block for each `Use`, so that a call on a small image allocates
 // nothing.
 template <class Use>
@@ -56,7 +71,7 @@ class Workspace {
   explicit Workspace(size_t bytes, Content content = Content::arbitrary)
       : memory_(std::move(spare())) {
     if (memory_.size() <= bytes) {
-      memory_ = Memory(bytes + 1);
+      memory_ = Memory(bytes + 1, content);
     } else if (content == Content::zeros) {
       std::memset(data(), 0, bytes);
     }

@@ -92,6 +92,40 @@ LBPKIT_INLINE Vec<Narrow> narrow(Vec<Wide> first, Vec<Wide> second) {
 #endif
 }
 
+// The vector that starts `Bytes` into `first` and runs on into `second`.
+template <int Bytes, class T>
+LBPKIT_INLINE Vec<T> straddling(Vec<T> first, Vec<T> second) {
+  const Vec<uint8_t> low = as<uint8_t>(first), high = as<uint8_t>(second);
+#if XSIMD_WITH_AVX512BW
+  if constexpr (Bytes % 4 == 0) {
+    return as<T>(Vec<uint8_t>(_mm512_alignr_epi32(high, low, Bytes / 4)));
+  } else {
+    constexpr int kWords = Bytes / 16 * 4;
+    const __m512i before = kWords == 0 ? low.data : _mm512_alignr_epi32(high, low, kWords);
+    const __m512i after =
+        kWords == 12 ? high.data : _mm512_alignr_epi32(high, low, (kWords + 4) % 16);
+    return as<T>(Vec<uint8_t>(_mm512_alignr_epi8(after, before, Bytes % 16)));
+  }
+#elif XSIMD_WITH_AVX2
+  const __m256i middle = _mm256_permute2x128_si256(low, high, 0x21);
+  return as<T>(Vec<uint8_t>(Bytes < 16 ? _mm256_alignr_epi8(middle, low, Bytes % 16)
+                                       : _mm256_alignr_epi8(high, middle, Bytes % 16)));
+#else
+  return as<T>(xsimd::slide_right<Bytes>(low) | xsimd::slide_left<sizeof low - Bytes>(high));
+#endif
+}
+
+// One vector of 16-bit lanes, from levels of either size. Reads a whole vector.
+template <class Level>
+LBPKIT_INLINE Vec<uint16_t> load_widened(const Level* from) {
+  if constexpr (sizeof(Level) == 2) {
+    return load(from);
+  } else {
+    const auto [first, second] = xsimd::widen(load(from));
+    return first;
+  }
+}
+
 // Three bytes into the low end of each lane; the top byte is arbitrary. Reads a whole vector.
 LBPKIT_INLINE Vec<int32_t> load_triples(const uint8_t* from) {
 #if XSIMD_WITH_AVX2

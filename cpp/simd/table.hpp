@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/arguments.hpp"
+#include "kernels/morphology_arguments.hpp"
 
 namespace lbpkit {
 
@@ -17,6 +18,11 @@ struct KernelTable {
   void (*shrink_row)(double* sums, const ShrinkOptions&, void* out);
   void (*square_codes)(const Tile&, const SquareOptions&, const Codes&);
   void (*block_means)(const Tile&, const MeanOptions&, const Codes&);
+  void (*level_codes)(const Tile&, size_t code_bytes, uint16_t top, const Codes&);
+  bool (*read_values)(const ValueRows&, PixelType work, uint8_t* const* rows, ptrdiff_t offset);
+  void (*write_values)(const ValueRows&, PixelType work, uint8_t* const* rows, ptrdiff_t offset);
+  void (*fill_rows)(const Span&, PixelType, double value);
+  void (*extremes)(const Span&, PixelType, const Extremes&);
 };
 
 // The table in use.

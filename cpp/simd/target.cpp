@@ -1,11 +1,14 @@
 // Compiled once for each instruction set. Nothing here may instantiate a standard template or other
 // shared inline function: the linker could keep this file's copy of it for every CPU.
 #include "kernels/block_means.hpp"
+#include "kernels/extremes.hpp"
+#include "kernels/level_codes.hpp"
 #include "kernels/levels.hpp"
 #include "kernels/shrink.hpp"
 #include "kernels/square.hpp"
 #include "kernels/totals.hpp"
 #include "kernels/transpose.hpp"
+#include "kernels/values.hpp"
 #include "simd/table.hpp"
 
 #define LBPKIT_QUOTE(name) #name
@@ -38,6 +41,11 @@ const KernelTable table = {
     shrink_row,
     fastest_square_codes,
     block_means,
+    level_codes,
+    read_values,
+    write_values,
+    fill_rows,
+    extremes,
 };
 
 }  // namespace lbpkit::LBPKIT_TARGET

@@ -16,12 +16,12 @@ from .square import (
 )
 
 if TYPE_CHECKING:
-    from . import descriptors, reference
+    from . import descriptors, morphology, reference
     from .extraction import extract
     from .files import ImageError, find_images
 
 # These load on first use, so that `import lbpkit` costs little more than NumPy.
-_LAZY_MODULES = ("descriptors", "reference")
+_LAZY_MODULES = ("descriptors", "morphology", "reference")
 _LAZY_NAMES = {
     "ImageError": "files",
     "extract": "extraction",
@@ -40,6 +40,7 @@ __all__ = [
     "descriptors",
     "extract",
     "find_images",
+    "morphology",
     "reference",
     "rlbp_codes",
     "rlbp_histogram",

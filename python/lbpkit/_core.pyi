@@ -5,6 +5,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 MAX_THREADS: int
+MAX_FOOTPRINT_SIDE: int
+MAX_FOOTPRINT_AREA: int
 MAX_BINS_PER_IMAGE: int
 
 def instruction_sets() -> list[str]: ...
@@ -50,6 +52,28 @@ def histograms(
     threads: int,
     /,
 ) -> NDArray[Any]: ...
+def grey_levels(code_bytes: int, bins: int, /) -> Operator: ...
+
+class FootprintPlan:
+    def __init__(
+        self,
+        footprint: NDArray[np.bool_],
+        heights: NDArray[np.float64] | None,
+        interleaved: bool,
+        /,
+    ) -> None: ...
+    @property
+    def loads(self) -> int: ...
+
+def morphology(
+    plan: FootprintPlan,
+    operation: int,
+    image: NDArray[Any],
+    has_channels: bool,
+    out: NDArray[Any],
+    threads: int,
+    /,
+) -> None: ...
 def find_labels(labels: NDArray[Any], most: int, /) -> NDArray[np.uint64]: ...
 def view_quads(schema: object, values: object, /) -> NDArray[np.uint8]: ...
 def shrink(

@@ -70,6 +70,12 @@ class Pixels:
         except _core.ValueOutOfRange:
             raise self.levels.out_of_range(self.array) from None
 
+    def grey(self) -> Array:
+        """The grey levels themselves, as uint8 or uint16."""
+        code = np.min_scalar_type(self.levels.top)
+        levels: Array = self.maps(_core.grey_levels(code.itemsize, 0), code)[0]
+        return levels
+
     def histograms(
         self, histogram: Histogram, mask: Any, labels: Any, label_ids: Any, cells: Any
     ) -> Array:

@@ -5,6 +5,16 @@ for reading and for checking results on small images: they are very slow, and th
 arguments are valid.
 """
 
+from .morphology import (
+    black_tophat,
+    closing,
+    crop_object,
+    dilate,
+    erode,
+    object_box,
+    opening,
+    white_tophat,
+)
 from .square import (
     block_means,
     co_lbp,
@@ -17,12 +27,20 @@ from .square import (
 )
 
 __all__ = [
+    "black_tophat",
     "block_means",
+    "closing",
     "co_lbp",
     "co_lbp_scales",
     "co_rlbp",
     "co_rlbp_scales",
+    "crop_object",
     "cross_corner_codes",
+    "dilate",
+    "erode",
+    "object_box",
+    "opening",
     "rlbp_codes",
     "rlbp_histogram",
+    "white_tophat",
 ]
