@@ -26,6 +26,7 @@ void register_runtime(py::module_& module);
 void register_texture(py::module_& module);
 void register_arrow(py::module_& module);
 void register_morphology(py::module_& module);
+void register_circle(py::module_& module);
 void register_shrink(py::module_& module);
 void register_square(py::module_& module);
 

@@ -10,6 +10,7 @@ namespace {
 using Shape = std::vector<py::ssize_t>;
 using LabelIds = py::array_t<uint64_t, py::array::c_style>;
 
+constexpr Levels kValues{sizeof(double), false, 0, 0, 0, 0};
 constexpr ptrdiff_t kMaxSide = ptrdiff_t(1) << 31;
 
 Levels make_levels(size_t bytes, bool scaled, double low, double high, uint64_t offset,
@@ -45,7 +46,7 @@ py::array maps(const Operator& op, const py::array& image, bool colour, const Le
   py::array out(code, std::move(shape));
   auto* data = static_cast<uint8_t*>(out.mutable_data());
   const py::gil_scoped_release no_gil;
-  write_maps({op, images, levels}, threads, data);
+  write_maps({op, images, op.reads_values ? kValues : levels}, threads, data);
   return out;
 }
 
@@ -132,7 +133,9 @@ void register_texture(py::module_& module) {
   module.attr("MAX_BINS_PER_IMAGE") = kMaxBinsPerImage;
   py::class_<Levels>(module, "Levels").def(py::init(&make_levels));
   py::class_<HistogramForm>(module, "HistogramForm").def(py::init(&make_form));
-  py::class_<Operator>(module, "Operator").def_readonly("margin", &Operator::margin);
+  py::class_<Operator>(module, "Operator")
+      .def_readonly("margin", &Operator::margin)
+      .def_readonly("bins", &Operator::bins);
   module.def("grey_levels", level_operator);
   module.def("maps", maps);
   module.def("histograms", histograms);

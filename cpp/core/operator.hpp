@@ -20,9 +20,10 @@ struct Operator {
   std::vector<Plane> planes;
   ptrdiff_t margin = 0;
   size_t code_bytes = 0;
-  size_t bins = 0;           // every code is below this; 0 if the codes are not for counting
-  size_t scratch_bytes = 0;  // for each pixel of a tile
-  double nanoseconds = 0;    // roughly, for a pixel of one plane; it sets the number of threads
+  size_t bins = 0;            // every code is below this; 0 if the codes are not for counting
+  size_t scratch_bytes = 0;   // for each pixel of a tile
+  double nanoseconds = 0;     // roughly, for a pixel of one plane; it sets the number of threads
+  bool reads_values = false;  // as float64, with zeros outside the image, and not levels
 
   double cost(double pixels) const { return pixels * nanoseconds * double(planes.size()); }
 };

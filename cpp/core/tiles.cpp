@@ -29,7 +29,10 @@ Tiling::Tiling(const Task& task, const Rect& area) : area_(area) {
   const ptrdiff_t least = 6 * task.op.margin;  // or the margins would be most of the work
   const ptrdiff_t widest = task.images.column_major() ? kColumnMajorTileColumns : kTileColumns;
   columns_ = piece_size(area.columns, std::max(widest, least));
-  rows_ = piece_size(area.rows, std::max(kTilePixels / (columns_ + 2 * task.op.margin) + 1, least));
+  rows_ = piece_size(
+      area.rows,
+      std::max(kTilePixels / (task.op.reads_values ? 4 : 1) / (columns_ + 2 * task.op.margin) + 1,
+               least));
   across_ = ceil_divide(area.columns, columns_);
   down_ = ceil_divide(area.rows, rows_);
 }
@@ -81,7 +84,8 @@ void TileCoder::load(int channel) {
     pixels.colour = false;
   }
   convert(pixels, level_at(inside.top, inside.left));
-  if (inside.area() != window.area()) fill_border(window, inside);
+  if (inside.area() != window.area())
+    task_.op.reads_values ? zero_border(window, inside) : fill_border(window, inside);
   loaded_ = channel;
 }
 
@@ -103,6 +107,14 @@ void TileCoder::convert(PixelRows pixels, uint8_t* to) {
     throw ValueOutOfRange();
   }
   if (turned) kernels().transpose(first, target, bytes);
+}
+
+void TileCoder::zero_border(const Rect& window, const Rect& inside) {
+  for (ptrdiff_t y = window.top; y < window.bottom(); ++y) {
+    const bool has_pixels = y >= inside.top && y < inside.bottom();
+    std::fill(level_at(y, window.left), level_at(y, has_pixels ? inside.left : inside.right()), 0);
+    std::fill(level_at(y, inside.right()), level_at(y, window.right()), 0);
+  }
 }
 
 // Repeats the edge pixels outwards.

@@ -56,6 +56,7 @@ class TileCoder {
 
   uint8_t* level_at(ptrdiff_t y, ptrdiff_t x) const;
   void convert(PixelRows pixels, uint8_t* to);
+  void zero_border(const Rect& window, const Rect& inside);
   void fill_border(const Rect& window, const Rect& inside);
 
   const Task& task_;

@@ -13,7 +13,7 @@ enum class PixelType { boolean, u8, u16, u32, u64, i8, i16, i32, i64, f16, f32, 
 
 // How pixel values become levels.
 struct Levels {
-  size_t bytes;  // of one level: 1 or 2
+  size_t bytes;  // of one level: 1 or 2; or 8 for the values themselves, as float64
   bool scaled;   // low..high is stretched over 0..65535; otherwise `offset` is subtracted
   double low, high;
   uint64_t offset;  // modulo 2^64

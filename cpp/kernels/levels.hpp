@@ -20,7 +20,6 @@ LBPKIT_INLINE double as_double(T value) {
   return double(value);
 }
 
-// Infinities and NaN become values that no range allows.
 LBPKIT_INLINE double as_double(Half value) {
   const uint32_t bits = uint32_t(value.bits & 0x8000) << 16 | uint32_t(value.bits & 0x7FFF) << 13 |
                         ((value.bits & 0x7C00) == 0x7C00 ? 0x7F800000u : 0u);
@@ -32,7 +31,10 @@ template <class T, class Level>
 LBPKIT_INLINE bool convert(const uint8_t* __restrict from, ptrdiff_t count, const Levels& levels,
                            Level* __restrict to) {
   if constexpr (std::is_same_v<T, Bool>) {
-    for (ptrdiff_t i = 0; i < count; ++i) to[i] = from[i] ? 255 : 0;
+    for (ptrdiff_t i = 0; i < count; ++i) to[i] = from[i] ? (sizeof(Level) == 8 ? 1 : 255) : 0;
+    return true;
+  } else if constexpr (std::is_same_v<Level, double>) {
+    for (ptrdiff_t i = 0; i < count; ++i) to[i] = as_double(read<T>(from + i * sizeof(T)));
     return true;
   } else {
     if constexpr (std::is_integral_v<T>) {
@@ -77,10 +79,10 @@ bool convert_rows(const PixelRows& pixels, const Levels& levels, const LevelRows
                                   count, pixels.byte_swapped, spare);
         in_range &= convert<T>(values, count, levels, pixels.colour ? rgb[channel] : to);
       }
-      if (!pixels.colour) continue;
+      if (!pixels.colour || std::is_same_v<Level, double>) continue;
       for (ptrdiff_t i = 0; i < count; ++i) {
-        to[i] = Level((uint32_t(kRedWeight) * rgb[0][i] + uint32_t(kGreenWeight) * rgb[1][i] +
-                       uint32_t(kBlueWeight) * rgb[2][i] + 32768) >>
+        to[i] = Level((kRedWeight * uint32_t(rgb[0][i]) + kGreenWeight * uint32_t(rgb[1][i]) +
+                       kBlueWeight * uint32_t(rgb[2][i]) + 32768) >>
                       16);
       }
     }
@@ -119,9 +121,10 @@ void grey_from_packed(const PixelRows& pixels, const LevelRows& out) {
 
 // Says whether every value was in range.
 inline bool load_levels(const PixelRows& pixels, const Levels& levels, const LevelRows& out) {
-  const bool as_they_are =
-      !levels.scaled && levels.offset == 0 && levels.top == (levels.bytes == 1 ? 0xFF : 0xFFFF) &&
-      pixels.type == (levels.bytes == 1 ? PixelType::u8 : PixelType::u16) && !pixels.byte_swapped;
+  const bool as_they_are = levels.bytes <= 2 && !levels.scaled && levels.offset == 0 &&
+                           levels.top == (levels.bytes == 1 ? 0xFF : 0xFFFF) &&
+                           pixels.type == (levels.bytes == 1 ? PixelType::u8 : PixelType::u16) &&
+                           !pixels.byte_swapped;
   if (as_they_are && !pixels.colour && pixels.column_stride == ptrdiff_t(levels.bytes)) {
     for (ptrdiff_t y = 0; y < pixels.rows; ++y) {
       memcpy(out.data + y * out.row_stride, pixels.data + y * pixels.row_stride,
@@ -137,14 +140,17 @@ inline bool load_levels(const PixelRows& pixels, const Levels& levels, const Lev
   }
   const auto from = [&](auto value) {
     using T = decltype(value);
+    if (levels.bytes == 8) return convert_rows<T, double>(pixels, levels, out);
     return levels.bytes == 1 ? convert_rows<T, uint8_t>(pixels, levels, out)
                              : convert_rows<T, uint16_t>(pixels, levels, out);
   };
   // clang-format off
   switch (pixels.type) {
     case PixelType::boolean: return from(Bool{});
-    case PixelType::u8: case PixelType::i8: return from(uint8_t{});  // never scaled
-    case PixelType::u16: case PixelType::i16: return from(uint16_t{});
+    case PixelType::u8: return from(uint8_t{});
+    case PixelType::u16: return from(uint16_t{});
+    case PixelType::i8: return from(int8_t{});
+    case PixelType::i16: return from(int16_t{});
     case PixelType::u32: return from(uint32_t{});
     case PixelType::u64: return from(uint64_t{});
     case PixelType::i32: return from(int32_t{});

@@ -126,6 +126,37 @@ LBPKIT_INLINE Vec<uint16_t> load_widened(const Level* from) {
   }
 }
 
+// The first or the second half of the lanes.
+template <int Half>
+LBPKIT_INLINE Vec<double> half_as_doubles(Vec<int32_t> values) {
+#if XSIMD_WITH_AVX512BW
+  return _mm512_cvtepi32_pd(Half ? _mm512_extracti64x4_epi64(values, 1)
+                                 : _mm512_castsi512_si256(values));
+#elif XSIMD_WITH_AVX2
+  return _mm256_cvtepi32_pd(Half ? _mm256_extracti128_si256(values, 1)
+                                 : _mm256_castsi256_si128(values));
+#else
+  int32_t lanes[kLanes<int32_t>];
+  store(lanes, values);
+  return Vec<double>::load_unaligned(lanes + Half * kLanes<double>);
+#endif
+}
+
+// The lanes of `first`, then those of `second`.
+LBPKIT_INLINE Vec<float> as_floats(Vec<double> first, Vec<double> second) {
+#if XSIMD_WITH_AVX512BW
+  return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(first)), _mm512_cvtpd_ps(second),
+                            1);
+#elif XSIMD_WITH_AVX2
+  return _mm256_set_m128(_mm256_cvtpd_ps(second), _mm256_cvtpd_ps(first));
+#else
+  float lanes[kLanes<float>];
+  first.store_unaligned(lanes);
+  second.store_unaligned(lanes + kLanes<double>);
+  return load(lanes);
+#endif
+}
+
 // Three bytes into the low end of each lane; the top byte is arbitrary. Reads a whole vector.
 LBPKIT_INLINE Vec<int32_t> load_triples(const uint8_t* from) {
 #if XSIMD_WITH_AVX2

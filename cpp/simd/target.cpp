@@ -1,6 +1,10 @@
 // Compiled once for each instruction set. Nothing here may instantiate a standard template or other
 // shared inline function: the linker could keep this file's copy of it for every CPU.
 #include "kernels/block_means.hpp"
+#include "kernels/circle_bits.hpp"
+#include "kernels/circle_mappings.hpp"
+#include "kernels/circle_skimage.hpp"
+#include "kernels/circle_variance.hpp"
 #include "kernels/extremes.hpp"
 #include "kernels/level_codes.hpp"
 #include "kernels/levels.hpp"
@@ -41,6 +45,11 @@ const KernelTable table = {
     shrink_row,
     fastest_square_codes,
     block_means,
+    circle_bits,
+    circle_mappings,
+    circle_variance,
+    skimage_bits,
+    skimage_variance,
     level_codes,
     read_values,
     write_values,

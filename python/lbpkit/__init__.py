@@ -4,6 +4,14 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
 
 from ._runtime import __version__, show_config
+from .circle import (
+    color_lbp_histogram,
+    lbp_codes,
+    lbp_histogram,
+    lbp_variance_histogram,
+    local_variance,
+    variance_histogram,
+)
 from .square import (
     block_means,
     co_lbp,
@@ -17,11 +25,12 @@ from .square import (
 
 if TYPE_CHECKING:
     from . import descriptors, morphology, reference
+    from . import skimage as skimage
     from .extraction import extract
     from .files import ImageError, find_images
 
 # These load on first use, so that `import lbpkit` costs little more than NumPy.
-_LAZY_MODULES = ("descriptors", "morphology", "reference")
+_LAZY_MODULES = ("descriptors", "morphology", "reference", "skimage")
 _LAZY_NAMES = {
     "ImageError": "files",
     "extract": "extraction",
@@ -36,15 +45,21 @@ __all__ = [
     "co_lbp_scales",
     "co_rlbp",
     "co_rlbp_scales",
+    "color_lbp_histogram",
     "cross_corner_codes",
     "descriptors",
     "extract",
     "find_images",
+    "lbp_codes",
+    "lbp_histogram",
+    "lbp_variance_histogram",
+    "local_variance",
     "morphology",
     "reference",
     "rlbp_codes",
     "rlbp_histogram",
     "show_config",
+    "variance_histogram",
 ]
 
 if not TYPE_CHECKING:  # or a type checker would accept any name

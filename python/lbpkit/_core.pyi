@@ -5,6 +5,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 MAX_THREADS: int
+MAX_POINTS: int
+MAX_RADIUS: int
+MAX_VARIANCE_BINS: int
+MAX_COUNTED_RAW_POINTS: int
 MAX_FOOTPRINT_SIDE: int
 MAX_FOOTPRINT_AREA: int
 MAX_BINS_PER_IMAGE: int
@@ -28,6 +32,8 @@ class HistogramForm:
 class Operator:
     @property
     def margin(self) -> int: ...
+    @property
+    def bins(self) -> int: ...
 
 def maps(
     op: Operator,
@@ -53,6 +59,16 @@ def histograms(
     /,
 ) -> NDArray[Any]: ...
 def grey_levels(code_bytes: int, bins: int, /) -> Operator: ...
+
+class Sampling:
+    def __init__(self, offsets: Sequence[Sequence[float]], margin: int, /) -> None: ...
+
+def lbp_codes(circle: Sampling, mapping: int, uniformity: int, code_bytes: int, /) -> Operator: ...
+def lbp_bins(
+    circle: Sampling, mapping: int, uniformity: int, by_channel: bool, edges: Sequence[float], /
+) -> Operator: ...
+def variance(circle: Sampling, unit: float, edges: Sequence[float], /) -> Operator: ...
+def skimage_lbp(circle: Sampling, mapping: int | None, /) -> Operator: ...
 
 class FootprintPlan:
     def __init__(

@@ -109,6 +109,23 @@ _PARAMETERS = {
     "ternary": """bool
     If false, digits are binary (1 where the neighbour is at least the centre), and the
     threshold plays no part.""",
+    "points": """int, 2 to 32
+    How many samples lie on the circle. Bit 0 is east, and the rest follow anticlockwise.""",
+    "radius": """number, above 0 and up to 256
+    Of the circle, in pixels. Samples are bilinear, in exact fixed point.""",
+    "mapping": """"raw", "ri", "u2", "riu2" or "riut"
+    "raw" is the bits themselves (2**points bins), and "ri" their smallest rotation (one bin for
+    each such code, ascending); neither can be counted above 16 points. "u2" numbers the patterns
+    of at most two changes, as scikit-image's "nri_uniform" does (points * (points - 1) + 3 bins).
+    "riu2" gives their count of ones, and points + 1 for the rest (points + 2 bins). "riut" is the
+    same with up to `uniformity` changes.""",
+    "uniformity": """number, optional
+    For "riut" only. The default is points / 4.""",
+    "bins": """int, 2 to 256
+    Variance bins. Their edges run in geometric steps from 1/4 to 4096, in 8-bit levels squared.
+    A value on an edge goes up. The default is 16.""",
+    "edges": """ascending numbers, optional
+    The edges between the variance bins, in the image's own units squared, in place of `bins`.""",
     "normalize": """bool
     If true, float32 that sums to 1, or NaN for a region with no counted pixel. If false, int64
     counts. Only pixels whose whole window is inside the image are counted.""",

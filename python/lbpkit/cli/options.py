@@ -14,7 +14,7 @@ from typer import Option
 if TYPE_CHECKING:
     from ..descriptors import Descriptor
 
-NAMES = "co-rlbp, co-lbp or rlbp"
+NAMES = "co-rlbp, co-lbp, rlbp, lbp or color-lbp-var"
 
 Threads = Annotated[
     int | None, Option(min=1, metavar="N", help="The most threads to use. [default: all CPUs]")

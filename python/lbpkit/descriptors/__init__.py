@@ -5,15 +5,18 @@ object that follows the `Descriptor` protocol.
 """
 
 from .base import BuiltIn, Descriptor
+from .circle import LBP, ColorLBPVar
 from .registry import BY_NAME, from_json, get, to_json
 from .square import RLBP, CoLBP, CoRLBP
 
 __all__ = [
     "BY_NAME",
+    "LBP",
     "RLBP",
     "BuiltIn",
     "CoLBP",
     "CoRLBP",
+    "ColorLBPVar",
     "Descriptor",
     "from_json",
     "get",

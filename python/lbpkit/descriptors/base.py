@@ -108,7 +108,7 @@ class BuiltIn(ABC):
         vectors = self._describe(picture, {"cells": self.cells}, threads)
         if self.cells is None:
             return vectors
-        if np.isnan(vectors[..., 0]).any():
+        if np.isnan(vectors).any():
             rows, columns = picture.shape[-2:]
             raise ValueError(
                 f"the image is too small for cells={self.cells}: at {rows}×{columns} pixels, some "

@@ -8,9 +8,12 @@ from typing import Any
 
 from .._checks import one_of
 from .base import BuiltIn, Descriptor
+from .circle import LBP, ColorLBPVar
 from .square import RLBP, CoLBP, CoRLBP
 
-BY_NAME: dict[str, type[BuiltIn]] = {kind.name: kind for kind in (CoRLBP, CoLBP, RLBP)}
+BY_NAME: dict[str, type[BuiltIn]] = {
+    kind.name: kind for kind in (CoRLBP, CoLBP, RLBP, LBP, ColorLBPVar)
+}
 
 _PROTOCOL = ("name", "version", "parts", "metric", "feature_names", "__call__")
 

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 DTYPE_NAMES = ("bool", "uint8", "uint16", "int16", "int32", "float32", "float64")
-DTYPES = frozenset(np.dtype(name).newbyteorder(order) for name in DTYPE_NAMES for order in "<>")
+DTYPES = frozenset(
+    np.dtype(name).newbyteorder(order) for name in DTYPE_NAMES for order in ("<", ">")
+)
 
 _ERODE, _DILATE, _OPENING, _CLOSING, _WHITE_TOPHAT, _BLACK_TOPHAT = range(6)
 _SHARED_HELP = """

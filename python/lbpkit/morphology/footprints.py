@@ -19,7 +19,7 @@ def rectangle(rows: int, columns: int) -> Array:
 def disk(radius: int) -> Array:
     """The bool footprint of the offsets with ``y**2 + x**2 <= radius**2``, as in scikit-image."""
     y, x = _offsets(radius)
-    return y * y + x * x <= y[0] ** 2  # type: ignore[no-any-return]
+    return y * y + x * x <= int(radius) ** 2
 
 
 def diamond(radius: int) -> Array:

@@ -5,6 +5,14 @@ for reading and for checking results on small images: they are very slow, and th
 arguments are valid.
 """
 
+from .circle import (
+    color_lbp_histogram,
+    lbp_codes,
+    lbp_histogram,
+    lbp_variance_histogram,
+    local_variance,
+    variance_histogram,
+)
 from .morphology import (
     black_tophat,
     closing,
@@ -34,13 +42,19 @@ __all__ = [
     "co_lbp_scales",
     "co_rlbp",
     "co_rlbp_scales",
+    "color_lbp_histogram",
     "crop_object",
     "cross_corner_codes",
     "dilate",
     "erode",
+    "lbp_codes",
+    "lbp_histogram",
+    "lbp_variance_histogram",
+    "local_variance",
     "object_box",
     "opening",
     "rlbp_codes",
     "rlbp_histogram",
+    "variance_histogram",
     "white_tophat",
 ]

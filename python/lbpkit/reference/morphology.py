@@ -32,6 +32,8 @@ class _Probe:
             for y, x in np.ndindex(members.shape)
             if members[y, x]
         ]
+        self.lowest: float
+        self.highest: float
         self.lowest, self.highest = (-math.inf, math.inf) if dtype.kind == "f" else (0, 1)
         if dtype.kind in "ui":
             self.lowest, self.highest = np.iinfo(dtype).min, np.iinfo(dtype).max
