@@ -70,3 +70,22 @@ before = status("VmRSS:")
 print(status("VmHWM:") - before)
 """
     return int(subprocess.check_output([sys.executable, "-c", code])) * 1024 / 1e6
+
+
+def tiles(count, side):
+    """Grey squares from random places in Brodatz and the photographs."""
+    random = np.random.default_rng(0)
+    paths = lbpkit.find_images(data("brodatz")) * 4 + lbpkit.find_images(data("wang"))
+    found = np.empty((count, side, side), np.uint8)
+    for path, places in zip(
+        paths, np.array_split(random.permutation(count), len(paths)), strict=True
+    ):
+        windows = np.lib.stride_tricks.sliding_window_view(read(path, "L"), (side, side))
+        found[places] = windows[tuple(random.integers(windows.shape[:2], size=(len(places), 2)).T)]
+    return found
+
+
+def command(*arguments):
+    """A call that runs `lbpkit` in a new process."""
+    line = [sys.executable, "-m", "lbpkit", *map(str, arguments)]
+    return lambda: subprocess.check_output(line, text=True)

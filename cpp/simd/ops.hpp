@@ -51,6 +51,9 @@ LBPKIT_INLINE Vec<uint16_t> high_product(Vec<uint16_t> a, Vec<uint16_t> b) {
 LBPKIT_INLINE Vec<int32_t> pair_products(Vec<int32_t> a, Vec<int32_t> b) {
 #ifdef LBPKIT_X86
   return LBPKIT_X86(madd_epi16)(a, b);
+#elif XSIMD_WITH_NEON64
+  const int16x8_t x = vreinterpretq_s16_s32(a), y = vreinterpretq_s16_s32(b);
+  return vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
 #else
   return ((a << 16) >> 16) * ((b << 16) >> 16) + (a >> 16) * (b >> 16);
 #endif
@@ -115,14 +118,19 @@ LBPKIT_INLINE Vec<T> straddling(Vec<T> first, Vec<T> second) {
 #endif
 }
 
-// One vector of 16-bit lanes, from levels of either size. Reads a whole vector.
+// One vector of 16-bit lanes, from levels of either size. May read a whole vector.
 template <class Level>
 LBPKIT_INLINE Vec<uint16_t> load_widened(const Level* from) {
   if constexpr (sizeof(Level) == 2) {
     return load(from);
   } else {
-    const auto [first, second] = xsimd::widen(load(from));
-    return first;
+#if XSIMD_WITH_AVX512BW
+    return _mm512_cvtepu8_epi16(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(from)));
+#elif XSIMD_WITH_AVX2
+    return _mm256_cvtepu8_epi16(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from)));
+#else
+    return as<uint16_t>(xsimd::zip_lo(load(from), Vec<uint8_t>(0)));
+#endif
   }
 }
 
@@ -154,6 +162,26 @@ LBPKIT_INLINE Vec<float> as_floats(Vec<double> first, Vec<double> second) {
   first.store_unaligned(lanes);
   second.store_unaligned(lanes + kLanes<double>);
   return load(lanes);
+#endif
+}
+
+LBPKIT_INLINE Vec<float> load_bytes_as_floats(const uint8_t* from) {
+#if XSIMD_WITH_AVX512BW
+  return _mm512_cvtepi32_ps(
+      _mm512_cvtepu8_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from))));
+#elif XSIMD_WITH_AVX2
+  return _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(_mm_cvtsi64_si128(read<int64_t>(from))));
+#else
+  const Vec<uint8_t> bytes = as<uint8_t>(Vec<uint32_t>(read<uint32_t>(from))), none(0);
+  return xsimd::to_float(
+      as<int32_t>(xsimd::zip_lo(as<uint16_t>(xsimd::zip_lo(bytes, none)), as<uint16_t>(none))));
+#endif
+}
+
+// A hint, so the address need not be valid.
+LBPKIT_INLINE void prefetch([[maybe_unused]] uintptr_t address) {
+#ifdef __GNUC__
+  __builtin_prefetch(reinterpret_cast<const void*>(address));
 #endif
 }
 

@@ -3,6 +3,7 @@
 
 #include "kernels/arguments.hpp"
 #include "kernels/circle_arguments.hpp"
+#include "kernels/distance_arguments.hpp"
 #include "kernels/morphology_arguments.hpp"
 
 namespace lbpkit {
@@ -29,6 +30,8 @@ struct KernelTable {
   void (*write_values)(const ValueRows&, PixelType work, uint8_t* const* rows, ptrdiff_t offset);
   void (*fill_rows)(const Span&, PixelType, double value);
   void (*extremes)(const Span&, PixelType, const Extremes&);
+  void (*distances)(const DistanceRows&, float* out);
+  void (*product_bounds)(const ProductRows&, float* out);
 };
 
 // The table in use.

@@ -5,9 +5,11 @@
 #include "kernels/circle_mappings.hpp"
 #include "kernels/circle_skimage.hpp"
 #include "kernels/circle_variance.hpp"
+#include "kernels/distances.hpp"
 #include "kernels/extremes.hpp"
 #include "kernels/level_codes.hpp"
 #include "kernels/levels.hpp"
+#include "kernels/product_bounds.hpp"
 #include "kernels/shrink.hpp"
 #include "kernels/square.hpp"
 #include "kernels/totals.hpp"
@@ -55,6 +57,8 @@ const KernelTable table = {
     write_values,
     fill_rows,
     extremes,
+    distances,
+    product_bounds,
 };
 
 }  // namespace lbpkit::LBPKIT_TARGET

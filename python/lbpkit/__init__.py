@@ -24,21 +24,27 @@ from .square import (
 )
 
 if TYPE_CHECKING:
-    from . import descriptors, morphology, reference
+    from . import descriptors, morphology, reference, retrieval
+    from . import plot as plot
     from . import skimage as skimage
     from .extraction import extract
     from .files import ImageError, find_images
+    from .retrieval import Index, evaluate, pairwise_distances
 
 # These load on first use, so that `import lbpkit` costs little more than NumPy.
-_LAZY_MODULES = ("descriptors", "morphology", "reference", "skimage")
+_LAZY_MODULES = ("descriptors", "morphology", "plot", "reference", "retrieval", "skimage")
 _LAZY_NAMES = {
     "ImageError": "files",
+    "Index": "retrieval",
+    "evaluate": "retrieval",
     "extract": "extraction",
+    "pairwise_distances": "retrieval",
     "find_images": "files",
 }
 
 __all__ = [
     "ImageError",
+    "Index",
     "__version__",
     "block_means",
     "co_lbp",
@@ -48,6 +54,7 @@ __all__ = [
     "color_lbp_histogram",
     "cross_corner_codes",
     "descriptors",
+    "evaluate",
     "extract",
     "find_images",
     "lbp_codes",
@@ -55,7 +62,9 @@ __all__ = [
     "lbp_variance_histogram",
     "local_variance",
     "morphology",
+    "pairwise_distances",
     "reference",
+    "retrieval",
     "rlbp_codes",
     "rlbp_histogram",
     "show_config",

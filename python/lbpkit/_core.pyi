@@ -90,6 +90,24 @@ def morphology(
     threads: int,
     /,
 ) -> None: ...
+def distances(
+    term: int, queries: NDArray[Any], rows: NDArray[Any], parts: Sequence[int], threads: int, /
+) -> NDArray[np.float32]: ...
+def product_bounds(
+    queries: NDArray[np.int16],
+    terms: NDArray[np.float32],
+    records: NDArray[np.uint8],
+    threads: int,
+    /,
+) -> NDArray[np.float32]: ...
+def keep_lowest(
+    scores: NDArray[Any],
+    offset: int,
+    lowest: NDArray[np.float32],
+    positions: NDArray[np.int64],
+    threads: int,
+    /,
+) -> None: ...
 def find_labels(labels: NDArray[Any], most: int, /) -> NDArray[np.uint64]: ...
 def view_quads(schema: object, values: object, /) -> NDArray[np.uint8]: ...
 def shrink(

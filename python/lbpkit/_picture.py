@@ -11,6 +11,7 @@ from . import _core
 from ._arrays import as_array, is_pil_image, resolve_channels
 from ._levels import levels_of
 from ._runtime import kernel_threads
+from ._texture import Pixels
 from ._types import Array, Channels, DataRange
 
 MAX_PIXELS = 1 << 30
@@ -44,6 +45,11 @@ class Picture(NamedTuple):
             max((side * longer_side + longest // 2) // longest, 1) for side in self.shape
         )
         return rows, columns
+
+    def grey_bytes(self) -> Array:
+        """One image in 8-bit grey."""
+        picture = self.shrunk((self.shape[0], self.shape[1]), None, to_bytes=True)
+        return Pixels(picture.pixels, None, picture.channels, None).grey()
 
     def shrunk(
         self, size: tuple[int, int], threads: int | None, *, to_bytes: bool = False

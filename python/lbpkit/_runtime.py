@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import os
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+from typing import Any
 
 from . import _core
 from ._checks import whole_number
@@ -25,6 +28,18 @@ def worker_count(threads: int | None) -> int:
     """`threads=` for work that Python's own threads share, which needs no OpenMP."""
     default = _core.default_threads() if _core.has_openmp() else os.cpu_count() or 1
     return kernel_threads(threads) or default
+
+
+def product_threads(threads: int | None) -> AbstractContextManager[object]:
+    """Applies `threads=` to NumPy's matrix products."""
+    return nullcontext() if threads is None else _blas().limit(limits=kernel_threads(threads))
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
 
 
 def configuration() -> dict[str, str]:

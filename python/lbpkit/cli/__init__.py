@@ -9,8 +9,12 @@ import sys
 import typer
 
 from .demo import demo
+from .evaluate import evaluate
 from .extract import extract
+from .index import index
 from .info import info
+from .search import search
+from .show import show
 from .terminal import complain
 
 USAGE_ERROR = 2
@@ -23,7 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, extract, info):
+for command in (demo, extract, index, search, evaluate, show, info):
     app.command()(command)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -14,10 +13,17 @@ import typer
 from .._picture import MAX_PIXELS
 from .._types import Array
 from ..files import ImageError
-from .options import NAMES, DescriptorOptions, MaxPixels, Quiet, Threads, with_descriptor_options
+from .options import (
+    NAMES,
+    DescriptorOptions,
+    MaxPixels,
+    Quiet,
+    Scheduler,
+    Threads,
+    with_descriptor_options,
+)
+from .running import cluster, exit_if_any_failed, shows_progress
 from .terminal import complain, counted, say
-
-SOME_FAILED = 1
 
 
 @with_descriptor_options
@@ -29,6 +35,7 @@ def extract(
         str, typer.Option("--descriptor", "-d", metavar="NAME", help=NAMES)
     ] = "co-rlbp",
     options: DescriptorOptions,
+    scheduler: Scheduler = None,
     threads: Threads = None,
     max_pixels: MaxPixels = MAX_PIXELS,
     quiet: Quiet = False,
@@ -48,7 +55,10 @@ def extract(
     names = list(image_sources([str(path) for path in paths]))
     failures: list[ImageError] = []
     with (
-        closing(describe_all(names, Describer(chosen, max_pixels=max_pixels), threads)) as outcomes,
+        cluster(scheduler) as executor,
+        closing(
+            describe_all(names, Describer(chosen, max_pixels=max_pixels), threads, executor)
+        ) as outcomes,
         closing(tracked(outcomes, len(names), "Describing", shows_progress(quiet))) as shown,
     ):
         rows = _usable(names, shown, failures)
@@ -58,16 +68,6 @@ def extract(
         f"{sum(chosen.parts):,} values to {output} in {time.perf_counter() - started:.1f} s."
     )
     exit_if_any_failed(len(failures))
-
-
-def shows_progress(quiet: bool) -> bool:
-    return not quiet and sys.stderr.isatty()
-
-
-def exit_if_any_failed(failures: int) -> None:
-    if failures:
-        complain(f"{counted(failures, 'file')} could not be used.")
-        raise typer.Exit(SOME_FAILED)
 
 
 def _usable(

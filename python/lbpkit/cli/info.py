@@ -2,12 +2,29 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
 from .._runtime import show_config
 from .terminal import say, say_table
 
 
-def info() -> None:
-    """Show the version, instruction sets, threads, and the descriptors with their options."""
+def info(
+    index: Annotated[Path | None, typer.Argument(metavar="[INDEX]", help="An index file.")] = None,
+) -> None:
+    """Describe an index, or else the version, instruction sets, threads and descriptors."""
+    if index is None:
+        return _describe_installation()
+    from ..retrieval import Index
+
+    with Index.open(index) as opened:
+        say_table(list(opened.summary().items()), text_columns=(0, 1))
+    return None
+
+
+def _describe_installation() -> None:
     from ..descriptors import BY_NAME
     from ..descriptors.registry import options_of
 

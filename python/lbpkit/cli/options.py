@@ -7,6 +7,7 @@ import functools
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
@@ -14,12 +15,21 @@ from typer import Option
 if TYPE_CHECKING:
     from ..descriptors import Descriptor
 
-NAMES = "co-rlbp, co-lbp, rlbp, lbp or color-lbp-var"
+NAMES = "co-rlbp, co-lbp, rlbp, lbp, color-lbp-var, htd, texture, texture-ri or photo"
 
 Threads = Annotated[
     int | None, Option(min=1, metavar="N", help="The most threads to use. [default: all CPUs]")
 ]
 MaxPixels = Annotated[int, Option(min=1, metavar="N", help="Refuse files with more pixels.")]
+Prune = Annotated[bool, Option("--prune", help="Skip the categories that are far from the query.")]
+Rerank = Annotated[bool, Option("--rerank", help="Re-rank by whitening and diffusion.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+LabelFile = Annotated[
+    Path | None, Option(metavar="CSV", help="Names and labels, in place of subfolders.")
+]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")
+]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress bar.")]
 
 

@@ -6,11 +6,13 @@ object that follows the `Descriptor` protocol.
 
 from .base import BuiltIn, Descriptor
 from .circle import LBP, ColorLBPVar
-from .registry import BY_NAME, from_json, get, to_json
+from .htd import HTD
+from .registry import BY_NAME, from_json, get, title, to_json
 from .square import RLBP, CoLBP, CoRLBP
 
 __all__ = [
     "BY_NAME",
+    "HTD",
     "LBP",
     "RLBP",
     "BuiltIn",
@@ -20,5 +22,6 @@ __all__ = [
     "Descriptor",
     "from_json",
     "get",
+    "title",
     "to_json",
 ]

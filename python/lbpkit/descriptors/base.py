@@ -149,6 +149,31 @@ class BuiltIn(ABC):
         """Shape (batch axes, region axes, values)."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class WholeImage(BuiltIn):
+    """A descriptor that takes one image as a whole. Each cell is described as an image."""
+
+    @property
+    def _takes_batches(self) -> bool:
+        return False
+
+    def _check_options(self) -> None:
+        pass
+
+    def _describe(self, picture: Picture, regions: dict[str, Any], threads: int | None) -> Array:
+        if self.cells is None:
+            return self._describe_whole(picture, threads)
+        rows, columns = (
+            [slice(i * side // count, (i + 1) * side // count) for i in range(count)]
+            for side, count in zip(picture.shape, self.cells, strict=True)
+        )
+        cells = (picture._replace(pixels=picture.pixels[y, x]) for y in rows for x in columns)
+        return np.array([self._describe_whole(cell, threads) for cell in cells])
+
+    @abstractmethod
+    def _describe_whole(self, picture: Picture, threads: int | None) -> Array: ...
+
+
 def keywords(picture: Picture, regions: dict[str, Any], threads: int | None) -> dict[str, Any]:
     """The arguments that every histogram function takes."""
     return dict(regions, data_range=picture.data_range, channels=picture.channels, threads=threads)

@@ -114,10 +114,8 @@ class ColorLBPVar(BuiltIn):
         return patterns + [f"variance_{index}" for index in range(self.bins)]
 
     def _describe(self, picture: Picture, regions: dict[str, Any], threads: int | None) -> Array:
-        options = keywords(picture, regions, threads) | {
-            "points": self.points,
-            "radius": self.radius,
-        }
+        options = keywords(picture, regions, threads)
+        options.update(points=self.points, radius=self.radius)
         patterns = circle.color_lbp_histogram(picture.pixels, mapping="riut", **options)
         variances = circle.variance_histogram(picture.pixels, bins=self.bins, **options)
         return np.concatenate([patterns, variances], axis=-1)

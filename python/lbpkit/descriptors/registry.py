@@ -9,10 +9,11 @@ from typing import Any
 from .._checks import one_of
 from .base import BuiltIn, Descriptor
 from .circle import LBP, ColorLBPVar
+from .htd import HTD
 from .square import RLBP, CoLBP, CoRLBP
 
 BY_NAME: dict[str, type[BuiltIn]] = {
-    kind.name: kind for kind in (CoRLBP, CoLBP, RLBP, LBP, ColorLBPVar)
+    kind.name: kind for kind in (CoRLBP, CoLBP, RLBP, LBP, ColorLBPVar, HTD)
 }
 
 _PROTOCOL = ("name", "version", "parts", "metric", "feature_names", "__call__")
@@ -75,6 +76,23 @@ def from_json(text: str) -> Descriptor:
             f"{BY_NAME[name].version}: build them again from the images"
         )
     return get(name, **stored["options"])
+
+
+def title(stored_json: str | None) -> str:
+    """A stored descriptor in a few words, with the options that are not its defaults."""
+    if stored_json is None:
+        return "plain vectors"
+    stored = json.loads(stored_json)
+    kind = BY_NAME.get(stored["name"])
+    usual: Any = json.loads(to_json(kind())) if kind else {"version": 1, "options": {}}
+    words = [
+        f"{option}={json.dumps(value)}"
+        for option, value in stored["options"].items()
+        if value != usual["options"].get(option)
+    ]
+    if stored["version"] != usual["version"]:
+        words.append(f"version {stored['version']}")
+    return f"{stored['name']} ({', '.join(words)})" if words else str(stored["name"])
 
 
 def _plain(value: Any) -> Any:

@@ -19,13 +19,13 @@ def rectangle(rows: int, columns: int) -> Array:
 def disk(radius: int) -> Array:
     """The bool footprint of the offsets with ``y**2 + x**2 <= radius**2``, as in scikit-image."""
     y, x = _offsets(radius)
-    return y * y + x * x <= int(radius) ** 2
+    return np.asarray(y * y + x * x <= int(radius) ** 2)
 
 
 def diamond(radius: int) -> Array:
     """The bool footprint of the offsets with ``abs(y) + abs(x) <= radius``."""
     y, x = _offsets(radius)
-    return abs(y) + abs(x) <= radius  # type: ignore[no-any-return]
+    return abs(y) + abs(x) <= radius
 
 
 def ball(radius: int, *, height: float) -> tuple[Array, Array]:

@@ -13,6 +13,7 @@ from .circle import (
     local_variance,
     variance_histogram,
 )
+from .distances import pairwise_distances
 from .morphology import (
     black_tophat,
     closing,
@@ -53,6 +54,7 @@ __all__ = [
     "local_variance",
     "object_box",
     "opening",
+    "pairwise_distances",
     "rlbp_codes",
     "rlbp_histogram",
     "variance_histogram",

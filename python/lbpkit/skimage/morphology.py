@@ -71,7 +71,7 @@ def dilation(
     cval: float = 0.0,
     threads: int | None = None,
 ) -> Array:
-    """scikit-image's `dilation`: the greatest value under the footprint, which it does not mirror."""
+    """scikit-image's `dilation`: the greatest value under the unmirrored footprint."""
     call = _Call(image, footprint, out, mode, cval, threads)
     return call.result(call.dilated(call.image))
 

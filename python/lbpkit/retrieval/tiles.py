@@ -1,0 +1,41 @@
+"""Cuts each image into square tiles, as texture benchmarks do."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._describing import Describer
+from .._picture import Picture
+from .._types import Array
+
+
+def tile_of(picture: Picture, side: int, row: int, column: int) -> Picture:
+    rows, columns = (slice(index * side, (index + 1) * side) for index in (row, column))
+    return picture._replace(pixels=picture.pixels[rows, columns])
+
+
+def tile_name(name: str, row: int, column: int) -> str:
+    return f"{name}#{row},{column}"
+
+
+def parse_tile_name(tile: str) -> tuple[str, int, int]:
+    name, _, place = tile.rpartition("#")
+    row, column = place.split(",")
+    return name, int(row), int(column)
+
+
+@dataclass(frozen=True)
+class TileDescriber(Describer):
+    side: int = 0
+
+    def vector(self, source: Any) -> Array:
+        """Shape (rows, columns, values). What is left over at the bottom and right is dropped."""
+        picture = self.load(source)
+        rows, columns = (length // self.side for length in picture.shape)
+        if not rows * columns:
+            raise ValueError(f"it is smaller than one tile of {self.side}×{self.side}")
+        tiles = (tile_of(picture, self.side, *place) for place in np.ndindex(rows, columns))
+        return np.array([Describer.vector(self, tile) for tile in tiles]).reshape(rows, columns, -1)
