@@ -36,7 +36,8 @@ if(LBPKIT_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-file(GLOB SOURCES CONFIGURE_DEPENDS cpp/bindings/*.cpp cpp/core/*.cpp cpp/morphology/*.cpp)
+file(GLOB SOURCES CONFIGURE_DEPENDS
+  cpp/bindings/*.cpp cpp/core/*.cpp cpp/morphology/*.cpp cpp/pyramid/*.cpp)
 # NO_EXTRAS: link-time optimisation could move code between instruction sets.
 pybind11_add_module(_core NO_EXTRAS ${SOURCES} cpp/simd/dispatch.cpp)
 

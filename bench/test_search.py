@@ -3,6 +3,7 @@
 import os
 import time
 from functools import cache
+from itertools import cycle
 
 import faiss
 import numpy as np
@@ -103,6 +104,20 @@ def test_pairwise_distances(race, metric, name, count):
             Rival("faiss", lambda: faiss.pairwise_distances(*theirs, kind), 2),
             Rival("SciPy", lambda: cdist(queries, collection, name), 2),
         )
+
+
+@pytest.mark.parametrize("descriptor", ["co-rlbp", pytest.param("texture", marks=pytest.mark.full)])
+def test_reranking(race, descriptor):
+    collection, queries = vectors(descriptor)
+    index = Index.from_vectors(collection, metric=lbpkit.descriptors.get(descriptor).metric)
+    assert index.search(collection[5], rerank=True)[0].distance == 0
+    fresh = cycle(queries)  # a repeated query would find its neighbours whitened
+
+    def ten(**options):
+        return [index.search(next(fresh), threads=1, **options) for _ in range(10)]
+
+    title = f"search, re-ranked, {descriptor}, 10 calls among 100,000"
+    race(title, lambda: ten(rerank=True), within(3, "plain", ten))
 
 
 def test_index_command(race, tmp_path):

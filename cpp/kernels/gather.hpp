@@ -28,8 +28,9 @@ LBPKIT_INLINE const uint8_t* contiguous(const uint8_t* from, ptrdiff_t stride, p
     stride == kItem ? gather(Constant<kItem>{}, Constant<1>{}) : gather(stride, Constant<1>{});
   } else if (stride == kItem) {
     return from;
-  } else if (stride == -kItem || stride == 2 * kItem || stride == 3 * kItem) {
-    with_constant<-kItem, 2 * kItem, 3 * kItem>(
+  } else if (stride == -kItem || stride == 2 * kItem || stride == 3 * kItem ||
+             stride == 4 * kItem) {
+    with_constant<-kItem, 2 * kItem, 3 * kItem, 4 * kItem>(
         int(stride), [&](auto step) LBPKIT_LAMBDA { gather(step, Constant<0>{}); });
   } else {
     gather(stride, Constant<0>{});

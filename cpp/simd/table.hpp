@@ -5,6 +5,7 @@
 #include "kernels/circle_arguments.hpp"
 #include "kernels/distance_arguments.hpp"
 #include "kernels/morphology_arguments.hpp"
+#include "kernels/pyramid_arguments.hpp"
 
 namespace lbpkit {
 
@@ -30,6 +31,16 @@ struct KernelTable {
   void (*write_values)(const ValueRows&, PixelType work, uint8_t* const* rows, ptrdiff_t offset);
   void (*fill_rows)(const Span&, PixelType, double value);
   void (*extremes)(const Span&, PixelType, const Extremes&);
+  void (*pyramid_values)(const void* levels, size_t level_bytes, ptrdiff_t count, float gain,
+                         uint16_t* out);
+  void (*opponent_colours)(uint16_t* red, uint16_t* green, uint16_t* blue, ptrdiff_t count);
+  void (*smooth)(const Run&, ptrdiff_t step, uint16_t* out);
+  void (*halve_row)(const Run&, bool odd_rows, bool odd_columns, uint16_t* out);
+  void (*ring_maps)(const Run&, const Ring&, int16_t tolerance, const RingMaps&);
+  void (*append_digit)(const uint16_t* map, const uint16_t* other, ptrdiff_t length,
+                       const DigitOptions&, bool first, uint16_t* indices);
+  void (*count_indices)(const Block&, int copies, uint32_t* table);
+  uint64_t (*sum_block)(const Block&);
   void (*distances)(const DistanceRows&, float* out);
   void (*product_bounds)(const ProductRows&, float* out);
 };

@@ -10,6 +10,9 @@
 #include "kernels/level_codes.hpp"
 #include "kernels/levels.hpp"
 #include "kernels/product_bounds.hpp"
+#include "kernels/pyramid_digits.hpp"
+#include "kernels/pyramid_planes.hpp"
+#include "kernels/pyramid_rings.hpp"
 #include "kernels/shrink.hpp"
 #include "kernels/square.hpp"
 #include "kernels/totals.hpp"
@@ -57,6 +60,14 @@ const KernelTable table = {
     write_values,
     fill_rows,
     extremes,
+    pyramid_values,
+    opponent_colours,
+    smooth,
+    halve_row,
+    ring_maps,
+    append_digit,
+    count_indices,
+    sum_block,
     distances,
     product_bounds,
 };

@@ -108,6 +108,32 @@ def keep_lowest(
     threads: int,
     /,
 ) -> None: ...
+
+class Digit:
+    def __init__(
+        self,
+        channel: int,
+        ring: int,
+        field: int,
+        kind: int,
+        edges: Sequence[int],
+        relative: bool,
+        /,
+    ) -> None: ...
+    @property
+    def radix(self) -> int: ...
+
+class Joint:
+    def __init__(
+        self, octave: int, window: Sequence[int], digits: Sequence[Digit], targets: Sequence[int], /
+    ) -> None: ...
+
+class Recipe:
+    def __init__(self, joints: Sequence[Joint], tolerance: int, /) -> None: ...
+
+def pyramid_histograms(
+    recipe: Recipe, image: NDArray[Any], colour: bool, levels: Levels, white: int, threads: int, /
+) -> NDArray[np.float64]: ...
 def find_labels(labels: NDArray[Any], most: int, /) -> NDArray[np.uint64]: ...
 def view_quads(schema: object, values: object, /) -> NDArray[np.uint8]: ...
 def shrink(

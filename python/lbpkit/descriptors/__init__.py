@@ -7,6 +7,7 @@ object that follows the `Descriptor` protocol.
 from .base import BuiltIn, Descriptor
 from .circle import LBP, ColorLBPVar
 from .htd import HTD
+from .pyramid import Photo, Texture, TextureRI
 from .registry import BY_NAME, from_json, get, title, to_json
 from .square import RLBP, CoLBP, CoRLBP
 
@@ -20,6 +21,9 @@ __all__ = [
     "CoRLBP",
     "ColorLBPVar",
     "Descriptor",
+    "Photo",
+    "Texture",
+    "TextureRI",
     "from_json",
     "get",
     "title",

@@ -10,10 +10,12 @@ from .._checks import one_of
 from .base import BuiltIn, Descriptor
 from .circle import LBP, ColorLBPVar
 from .htd import HTD
+from .pyramid import Photo, Texture, TextureRI
 from .square import RLBP, CoLBP, CoRLBP
 
 BY_NAME: dict[str, type[BuiltIn]] = {
-    kind.name: kind for kind in (CoRLBP, CoLBP, RLBP, LBP, ColorLBPVar, HTD)
+    kind.name: kind
+    for kind in (CoRLBP, CoLBP, RLBP, LBP, ColorLBPVar, HTD, Texture, TextureRI, Photo)
 }
 
 _PROTOCOL = ("name", "version", "parts", "metric", "feature_names", "__call__")

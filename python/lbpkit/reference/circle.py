@@ -56,7 +56,7 @@ def _number(bits: list[int]) -> int:
     return sum(bit * 2**k for k, bit in enumerate(bits))
 
 
-def _mapped(bits: list[int], mapping: str, uniformity: float | None) -> int:
+def mapped(bits: list[int], mapping: str, uniformity: float | None) -> int:
     points, ones = len(bits), sum(bits)
     changes = sum(bits[k] != bits[k - 1] for k in range(points))
     if mapping == "raw":
@@ -78,7 +78,7 @@ def _possible_codes(points: int, mapping: str) -> dict[int, int]:
     """Each code's bin."""
     if mapping == "ri":
         patterns = ([code >> k & 1 for k in range(points)] for code in range(2**points))
-        codes = sorted({_mapped(bits, "ri", None) for bits in patterns})
+        codes = sorted({mapped(bits, "ri", None) for bits in patterns})
     else:
         count = {"raw": 2**points, "u2": points * (points - 1) + 3}.get(mapping, points + 2)
         codes = list(range(count))
@@ -90,7 +90,7 @@ def _coder(
 ) -> Callable[[Plane, int, int], int]:
     def code(plane: Plane, y: int, x: int) -> int:
         bits = [int(sample >= 0) for sample in _samples(plane, y, x, points, radius)]
-        return _mapped(bits, mapping, uniformity)
+        return mapped(bits, mapping, uniformity)
 
     return code
 

@@ -148,9 +148,10 @@ def _distances(
         for offset, query in enumerate(usable[rows].tolist()):
             allowed = None if searched is None else searched[offset]
             if plain is None:
-                distances = snapshot.reranker.distances(
-                    block[offset : offset + 1], None if allowed is None else np.flatnonzero(allowed)
-                )
+                among = None if allowed is None else np.flatnonzero(allowed)
+                positions, found = snapshot.reranked(block[offset : offset + 1], among, threads)
+                distances = np.full(len(gallery), np.inf, np.float32)
+                distances[positions] = found
             else:
                 distances = plain[offset]
                 if allowed is not None:

@@ -39,7 +39,7 @@ from .results import Changes, Export, Hit, Hits, Label
 from .searching import Snapshot
 from .store import Store
 
-DEFAULT_DESCRIPTOR = "co-rlbp"
+DEFAULT_DESCRIPTOR = "texture"
 MAX_RESULTS = 1 << 28  # queries times k
 
 

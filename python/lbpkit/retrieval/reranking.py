@@ -10,14 +10,16 @@ import numpy as np
 
 from .._types import Array
 from . import compact
-from .distances import Space, Term, blocks
+from .distances import Space, Term
 
-COMPONENTS = 128
-WHITENING = 0.25  # each component is divided by its eigenvalue to this power
-NEIGHBOURHOOD = 256
-LINKS = 10  # of each image, itself included
-LINK_DECAY = 0.3
-SPREAD = 0.95
+COMPONENTS = 112
+WHITENING = 0.225  # each component is divided by its eigenvalue to this power
+CANDIDATES = 768  # by the plain distance
+NEIGHBOURHOOD = 384  # of those, after whitening
+LINKS = 14  # of each image, itself included
+LINK_DECAY = 0.25
+ONE_WAY_SHARE = 0.05  # what a link is worth if it is not returned
+SPREAD = 0.998
 
 _SAMPLE = 2048  # vectors that the whitening is fitted to
 _SAME_IMAGE = 0.998  # a cosine above this differs from 1 only by the compact copy's rounding
@@ -25,44 +27,40 @@ _SAME_IMAGE = 0.998  # a cosine above this differs from 1 only by the compact co
 
 class Reranker:
     def __init__(self, space: Space, records: Array) -> None:
-        self._space = space
+        self._space, self._records = space, records
         sample = records[np.linspace(0, len(records) - 1, min(len(records), _SAMPLE)).astype(int)]
         features = self._features(compact.decode(space, sample))
         self._mean = features.mean(axis=0)
         self._axes = _whitening_axes(features - self._mean)
+        # Images are whitened when a query first comes near them.
         self._points = np.empty((len(records), self._axes.shape[1]), np.float32)
-        for rows in blocks(len(records), space.width):
-            self._points[rows] = self._whitened(compact.decode(space, records[rows]))
+        self._is_whitened = np.zeros(len(records), bool)
 
-    def distances(self, query: Array, allowed: Array | None) -> Array:
-        """From one embedded query to every image, or infinity where not `allowed`.
+    def distances(self, query: Array, positions: Array, plain: Array) -> Array:
+        """From one embedded query to the images at `positions`, given their rough plain distances.
 
-        Distances are from 0 to 1 in the neighbourhood, and from 1 to 3 beyond it.
+        They are from 0 to 1 in the neighbourhood, to 3 for other candidates, and higher beyond.
         """
-        point = self._whitened(query)
-        likeness = self._points @ point[0]
-        if allowed is not None:
-            likeness, every = np.full_like(likeness, -np.inf), likeness
-            likeness[allowed] = every[allowed]
-        size = min(NEIGHBOURHOOD, len(likeness if allowed is None else allowed))
-        near = np.argpartition(likeness, -size)[-size:]
-        near = near[np.lexsort((near, -likeness[near]))]
+        distances = np.add(plain, 3 - min(plain.min(), 0), dtype=np.float32)
+        count = min(CANDIDATES, len(positions))
+        candidates = np.sort(np.argpartition(plain, count - 1)[:count])
+        point, points = self._whitened(query), self._points_at(positions[candidates])
+        likeness = points @ point[0]
+        near = np.argsort(-likeness, kind="stable")[:NEIGHBOURHOOD]
         # A query that is in the collection takes that image's place in the graph.
         is_member = likeness[near[0]] > _SAME_IMAGE
-        nodes = self._points[near] if is_member else np.vstack([point, self._points[near]])
-        distances: Array = np.subtract(2, likeness, out=likeness)
-        distances[near] = np.clip(1 - _diffused(nodes)[-size:], 0, 1)
+        nodes = points[near] if is_member else np.vstack([point, points[near]])
+        distances[candidates] = 2 - likeness
+        distances[candidates[near]] = np.clip(1 - _diffused(nodes)[-len(near) :], 0, 1)
         if is_member:
-            distances[near[(nodes == nodes[0]).all(axis=1)]] = 0
+            distances[candidates[near[abs(nodes - nodes[0]).max(axis=1) < 1e-5]]] = 0
         return distances
 
-    def nearest(self, query: Array, k: int, allowed: Array | None) -> tuple[Array, Array]:
-        """(positions, distances) of at least the k nearest."""
-        distances = self.distances(query, allowed)
-        positions = np.flatnonzero(distances <= 1)
-        if len(positions) < k:
-            positions = np.flatnonzero(distances < np.inf)
-        return positions, distances[positions]
+    def _points_at(self, positions: Array) -> Array:
+        new = positions[~self._is_whitened[positions]]
+        self._points[new] = self._whitened(compact.decode(self._space, self._records[new]))
+        self._is_whitened[new] = True
+        return np.asarray(self._points[positions])
 
     def _features(self, embedded: Array) -> Array:
         """Histograms are compared by their square roots, whatever the index's distance."""
@@ -91,21 +89,33 @@ def _whitening_axes(centred: Array) -> Array:
 
 def _diffused(nodes: Array) -> Array:
     """The cosine between what spreads from node 0 and what spreads from each node."""
-    count = len(nodes)
-    unlikeness = -(nodes @ nodes.T)
-    np.fill_diagonal(unlikeness, -np.inf)
-    links = min(LINKS, count)
-    nearest = np.argpartition(unlikeness, links - 1, axis=1)[:, :links]
-    nearest = np.take_along_axis(
-        nearest, np.take_along_axis(unlikeness, nearest, 1).argsort(axis=1), 1
-    )
-    ranks = np.zeros((count, count), np.float32)
-    np.put_along_axis(ranks, nearest, np.exp(-LINK_DECAY * np.arange(links)), 1)
-    weights = np.sqrt(ranks * ranks.T) + (ranks + ranks.T) / 2
-    np.fill_diagonal(weights, 0)
+    count, links = len(nodes), min(LINKS, len(nodes))
+    likeness = nodes @ nodes.T
+    np.fill_diagonal(likeness, 2)
+    # Positive floats sort as their bits do, and the low nine bits can carry the column.
+    keys = (likeness + 2).view(np.int32) & ~511 | np.arange(count, dtype=np.int32)[::-1]
+    keys.partition(count - links, axis=1)
+    nearest = count - 1 - (np.sort(keys[:, -links:])[:, :0:-1] & 511)
+    strengths = np.maximum(np.take_along_axis(likeness, nearest, 1), 0.01) ** 3
+    directed = np.zeros((count, count), np.float32)
+    np.put_along_axis(directed, nearest, strengths * np.exp(-LINK_DECAY * np.arange(1, links)), 1)
+    returned = directed.T.copy()
+    weights = np.sqrt(directed * returned) + ONE_WAY_SHARE * (directed + returned)
     scales = np.sqrt(SPREAD / np.maximum(weights.sum(axis=1), 1e-30))
-    spread = np.linalg.inv(np.eye(count, dtype=np.float32) - weights * scales * scales[:, None])
-    lengths = np.linalg.norm(spread, axis=1)
+    spread = _inverse(np.eye(count, dtype=np.float32) - weights * scales * scales[:, None])
+    lengths = np.sqrt(np.einsum("ij,ij->i", spread, spread))
     cosines = spread @ spread[0] / (lengths * lengths[0])
     # Images that the graph does not reach keep their whitened order.
     return np.asarray(0.999 * cosines + 0.0005 * (1 + nodes @ nodes[0]))
+
+
+def _inverse(matrix: Array) -> Array:
+    """Of a positive definite matrix, by halves, since float32 products are so fast."""
+    half = len(matrix) // 2
+    if half < 32:
+        return np.linalg.inv(matrix)
+    first = _inverse(matrix[:half, :half])
+    across = first @ matrix[:half, half:]
+    second = _inverse(matrix[half:, half:] - matrix[half:, :half] @ across)
+    corner = -across @ second
+    return np.block([[first - corner @ across.T, corner], [corner.T, second]])

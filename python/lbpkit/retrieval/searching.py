@@ -21,7 +21,7 @@ _LEAST_ROWS_AT_ONCE = 2048
 _SHORTLIST = 300
 _FIRST_EXTRA = 4
 
-Found: TypeAlias = tuple[Array, Array]  # positions, and their exact distances
+Found: TypeAlias = tuple[Array, Array]  # positions, and their distances
 
 
 class Snapshot:
@@ -46,7 +46,7 @@ class Snapshot:
         return Categories(self.space, labels, self.store.vector_blocks(self.ids))
 
     @cached_property
-    def reranker(self) -> Reranker:
+    def _reranker(self) -> Reranker:
         return Reranker(self.space, self.records)
 
     def gathered(self, embedded: bool) -> Array:
@@ -76,6 +76,12 @@ class Snapshot:
                 searched[row] = share
         return distances, ids, searched
 
+    def reranked(self, query: Array, allowed: Array | None, threads: int | None) -> Found:
+        """For one embedded query. It reads nothing from the store."""
+        positions = np.arange(len(self.ids)) if allowed is None else allowed
+        plain = self._scan(compact.Bounds(self.space, query, threads), allowed)
+        return positions, self._reranker.distances(query, positions, plain)
+
     def _one_by_one(
         self, queries: Array, k: int, prune: bool, rerank: bool, threads: int | None
     ) -> Iterator[tuple[Found, float]]:
@@ -83,7 +89,9 @@ class Snapshot:
             allowed = np.flatnonzero(self.categories.searched(query, threads)[0]) if prune else None
             share = 1 if allowed is None else len(allowed) / len(self.ids)
             if rerank:
-                yield self.reranker.nearest(query, k, allowed), share
+                positions, distances = self.reranked(query, allowed, threads)
+                kept = distances <= np.partition(distances, min(k, len(distances)) - 1)[:k].max()
+                yield (positions[kept], distances[kept]), share
             else:
                 yield self._scanned(query, k, allowed, threads), share
 
@@ -107,12 +115,14 @@ class Snapshot:
 
     def _scanned(self, query: Array, k: int, allowed: Array | None, threads: int | None) -> Found:
         bounds = compact.Bounds(self.space, query, threads)
-        if allowed is None:
-            lower = self._bounded(bounds, slice(None))[0]
-        else:
-            pieces = blocks(len(allowed), self.space.width, 1 << 19)
-            lower = np.hstack([self._bounded(bounds, allowed[rows])[0] for rows in pieces])
+        lower = self._scan(bounds, allowed)
         return self._refined(query, k, allowed, lower, partial(bounds.reach, 0), threads)[0]
+
+    def _scan(self, bounds: compact.Bounds, allowed: Array | None) -> Array:
+        if allowed is None:
+            return self._bounded(bounds, slice(None)).ravel()
+        pieces = blocks(len(allowed), self.space.width, 1 << 19)
+        return np.hstack([self._bounded(bounds, allowed[rows])[0] for rows in pieces])
 
     def _bounded(self, bounds: compact.Bounds, rows: slice | Array) -> Array:
         return bounds.to(self.records[rows], self._errors[rows], self._biases[rows])
