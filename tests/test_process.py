@@ -105,6 +105,34 @@ except KeyboardInterrupt:
     assert run_python(code) == "1.0\n"
 
 
+@pytest.mark.parametrize(
+    "order", ["lbpkit, cv2, sklearn.cluster, faiss", "faiss, sklearn.cluster, cv2, lbpkit"]
+)
+def test_one_process_with_other_threaded_libraries(order):
+    code = f"""
+import numpy as np, {order}
+images = np.random.default_rng(0).integers(0, 256, (200, 100, 100), np.uint8)
+before = lbpkit.extract(images)
+cv2.blur(images.reshape(1000, -1), (5, 5))
+sklearn.cluster.KMeans(2).fit(before)
+faiss.knn(before, before, 2)
+print((lbpkit.extract(images) == before).all())
+"""
+    assert run_python(code) == "True\n"
+
+
+def test_a_missing_extra_gives_the_install_line():
+    code = """
+import sys, pydoc, lbpkit
+sys.modules.update(dict.fromkeys(["dask", "sklearn", "matplotlib"]))
+pydoc.render_doc(lbpkit)
+for name in ("dask", "sklearn", "plot"):
+    try: getattr(lbpkit, name)
+    except ImportError as error: print(str(error).split("pip install ")[1])
+"""
+    assert run_python(code).split() == ['".[dask]"', '".[sklearn]"', '".[plot]"']
+
+
 @linux_only
 @pytest.mark.heavy
 def test_a_histogram_converts_by_tiles():

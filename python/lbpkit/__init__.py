@@ -24,15 +24,27 @@ from .square import (
 )
 
 if TYPE_CHECKING:
+    from . import dask as dask
     from . import descriptors, morphology, reference, retrieval
     from . import plot as plot
     from . import skimage as skimage
+    from . import sklearn as sklearn
     from .extraction import extract
     from .files import ImageError, find_images
+    from .objects import region_table
     from .retrieval import Index, evaluate, pairwise_distances
 
 # These load on first use, so that `import lbpkit` costs little more than NumPy.
-_LAZY_MODULES = ("descriptors", "morphology", "plot", "reference", "retrieval", "skimage")
+_LAZY_MODULES = (
+    "dask",
+    "descriptors",
+    "morphology",
+    "plot",
+    "reference",
+    "retrieval",
+    "skimage",
+    "sklearn",
+)
 _LAZY_NAMES = {
     "ImageError": "files",
     "Index": "retrieval",
@@ -40,6 +52,7 @@ _LAZY_NAMES = {
     "extract": "extraction",
     "pairwise_distances": "retrieval",
     "find_images": "files",
+    "region_table": "objects",
 }
 
 __all__ = [
@@ -64,6 +77,7 @@ __all__ = [
     "morphology",
     "pairwise_distances",
     "reference",
+    "region_table",
     "retrieval",
     "rlbp_codes",
     "rlbp_histogram",
@@ -81,4 +95,4 @@ if not TYPE_CHECKING:  # or a type checker would accept any name
         raise AttributeError(f"module 'lbpkit' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return sorted({*__all__, *_LAZY_MODULES})
+        return sorted({*__all__, "skimage"})  # help() would fail on a module whose extra is missing

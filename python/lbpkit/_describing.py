@@ -118,6 +118,8 @@ def _chunks(
         if not (can_wait or isinstance(source, (str, os.PathLike))):
             source = _snapshot(position, source, describer, may_change)
             nbytes += source.pixels.nbytes if isinstance(source, Picture) else 0
+        elif not local:
+            source = os.path.abspath(source)  # a worker may stand in another folder
         chunk.append(source)
         if len(chunk) == size or nbytes >= _MAX_CHUNK_BYTES:
             yield first, chunk, nbytes

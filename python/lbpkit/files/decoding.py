@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import stat
 import threading
 from contextlib import suppress
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
@@ -22,7 +23,7 @@ from .folders import CAMERA_RAW, suffix_of
 _SMALL_FILE_BYTES = 1 << 20
 _EXIF_KEYS = {"exif", "xmp"}
 _WHITE = (255, 255, 255, 255)
-_SUBFILE_TYPE, _IS_REDUCED_COPY = 254, 1
+_DESCRIPTION, _SUBFILE_TYPE, _IS_REDUCED_COPY = 270, 254, 1
 _FORMATS_OF_ONE_PICTURE = ("MPO", "PSD")  # further frames are previews, depth maps or layers
 _FORMATS_OF_DRAWINGS = ("EPS", "WMF")  # decoding these would run them
 
@@ -109,19 +110,26 @@ def _decode_past_pillows_limit(file: BinaryIO, data_range: DataRange | None, mos
 
 
 def _require_one_picture(image: Image.Image) -> None:
-    if not getattr(image, "is_animated", False) or image.format in _FORMATS_OF_ONE_PICTURE:
-        return
-    frames = getattr(image, "n_frames", 1)
-    if image.format == "TIFF" and image.tell() == 0:
-        try:
-            if all(_is_reduced_copy(image, page) for page in range(1, frames)):
-                return
-        finally:
-            image.seek(0)
-    raise ValueError(
-        f"it has {frames} pages or frames; save each as a file, or in Python pass "
-        "[frame.copy() for frame in PIL.ImageSequence.Iterator(image)]"
-    )
+    if (frames := _frame_count(image)) > 1:
+        raise ValueError(
+            f"it has {frames} pages or frames; save each as a file, or in Python pass "
+            "[frame.copy() for frame in PIL.ImageSequence.Iterator(image)]"
+        )
+
+
+def _frame_count(image: Any) -> int:
+    if not getattr(image, "is_animated", False):
+        # ImageJ lists only the first page of a large stack.
+        description = str(image.tag_v2.get(_DESCRIPTION)) if image.format == "TIFF" else ""
+        stack = description.startswith("ImageJ=") and re.search(r"\nimages=(\d+)", description)
+        return int(stack[1]) if stack else 1
+    frames = 1 if image.format in _FORMATS_OF_ONE_PICTURE else int(image.n_frames)
+    if image.format != "TIFF" or image.tell():
+        return frames
+    try:
+        return 1 if all(_is_reduced_copy(image, page) for page in range(1, frames)) else frames
+    finally:
+        image.seek(0)
 
 
 def _is_reduced_copy(image: Image.Image, page: int) -> bool:

@@ -88,7 +88,9 @@ def _decoded_as(image: Any, raw_mode: str | None) -> Array:
     again: Any = Image.open(image.fp)
     if raw_mode:
         again.tile = [
-            tile._replace(args=raw_mode if image.format == "PNG" else (raw_mode, *tile.args[1:]))
+            tile._replace(
+                args=raw_mode if isinstance(tile.args, str) else (raw_mode, *tile.args[1:])
+            )
             for tile in again.tile
         ]
     return np.asarray(again if again.mode in ("RGB", "RGBA") else again.convert("RGB"))
