@@ -51,6 +51,12 @@ function(add_instruction_set name arch)
   else()
     target_compile_options(kernels_${name} PRIVATE -fno-trapping-math -fno-math-errno ${FLAGS_GNU})
   endif()
+  if(LBPKIT_SANITIZE)
+    # With these, every inlined vector is checked, and one file takes many minutes to compile.
+    target_compile_options(kernels_${name} PRIVATE
+      -fno-sanitize-address-use-after-scope -fno-sanitize=null,alignment,object-size,pointer-overflow
+      $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
+  endif()
   target_link_libraries(_core PRIVATE kernels_${name})
 endfunction()
 

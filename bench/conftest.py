@@ -6,13 +6,16 @@ import time
 import pytest
 
 from report import Result, Rival, machine, print_results
+from summary import publish_all, worst
 
 RESULTS: list[Result] = []
 
 
 def pytest_addoption(parser):
-    parser.addoption("--seconds", type=float, default=0.3, help="time spent on each contender")
+    parser.addoption("--seconds", type=float, default=0.1, help="time spent on each contender")
     parser.addoption("--full", action="store_true", help="every combination, not a sample")
+    parser.addoption("--seed", type=int, default=0, help="draws part of the wide grid")
+    parser.addoption("--publish", action="store_true", help="rewrite docs/performance.md")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -28,13 +31,13 @@ def pytest_configure(config):
 @pytest.fixture
 def race(benchmark, request):
     """race(title, ours, *rivals) times each call. Check the answers before calling it."""
-    seconds = request.config.getoption("--seconds")
+    seconds = request.config.getoption("--seconds") * getattr(request.module, "TIME_SHARE", 1)
 
     def fastest(name, call):
         started = time.perf_counter()
         call()
         first = time.perf_counter() - started
-        if first > 5 * seconds:  # a warm second run would tell little more
+        if first > 15 * seconds:  # a warm second run would tell little more
             return first
         timer = copy.copy(benchmark)  # the fixture itself can time only one thing
         timer.name, timer.fullname = f"{benchmark.name}:{name}", f"{benchmark.fullname}:{name}"
@@ -62,6 +65,9 @@ def record(request):
     return run
 
 
-def pytest_terminal_summary(terminalreporter):
+def pytest_terminal_summary(terminalreporter, exitstatus, config):
     terminalreporter.section(machine())
     print_results(RESULTS, terminalreporter.write_line)
+    print_results(worst(RESULTS), terminalreporter.write_line, "The ten worst ratios")
+    if config.getoption("--publish") and exitstatus == 0:
+        publish_all(RESULTS, config.getoption("--seed"))

@@ -32,6 +32,7 @@ class Comparison:
     met: bool = True
     ratio: float | None = None
     limit: bool = False
+    name: str = ""
 
 
 @dataclass
@@ -54,7 +55,9 @@ class Result:
             else:
                 measured, goal = f"{figure(ratio)}× faster", rival.goal and f"≥ {rival.goal:g}×"
             against, met = f"{rival.name}, {duration(seconds)}", ratio >= (rival.goal or 0)
-            comparisons.append(Comparison(against, measured, goal or "", met, ratio, rival.limit))
+            comparisons.append(
+                Comparison(against, measured, goal or "", met, ratio, rival.limit, rival.name)
+            )
         return cls(topic.strip("."), title, duration(own), comparisons)
 
     @classmethod
@@ -65,6 +68,15 @@ class Result:
             else Comparison("", "")
         )
         return cls(topic.strip("."), title, f"{figure(value)} {unit}", [goal])
+
+    @property
+    def fastest_peer(self):
+        peers = [one for one in self.comparisons if one.ratio and not one.limit]
+        return min(peers, key=lambda one: one.ratio, default=None)
+
+    @property
+    def is_at_limit(self):
+        return any(one.limit and one.ratio >= 1 / 1.5 for one in self.comparisons)
 
     def lines(self):
         for index, one in enumerate(self.comparisons):
@@ -90,8 +102,8 @@ def machine():
     return f"{name}, {configuration()['instruction set']}"
 
 
-def print_results(results, write):
-    for topic, group in groupby(results, lambda result: result.topic):
+def print_results(results, write, title=None):
+    for topic, group in groupby(results, lambda result: title or result.topic):
         rows = [HEADER, *(line for result in group for line in result.lines())]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         write(f"\n{topic}")

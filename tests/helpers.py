@@ -1,5 +1,8 @@
+import ctypes
+import mmap
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 from hypothesis import strategies as st
@@ -54,24 +57,45 @@ def random_levels(rng, shape, top):
     return np.where(rng.random(shape) < 0.1, rng.integers(0, top + 1, shape), rng.integers(top + 1))
 
 
+def fenced(array, at_start=False):
+    """A copy that ends, or starts, at an unreadable page, so that reading past it is fatal."""
+    if sys.platform == "win32":
+        return np.array(array)
+    array, page = np.asarray(array), mmap.PAGESIZE
+    room = -(-array.nbytes // page) * page
+    memory = np.frombuffer(mmap.mmap(-1, room + 2 * page), np.uint8)
+    for offset in (0, page + room):
+        address = ctypes.c_void_p(memory.ctypes.data + offset)
+        assert ctypes.CDLL(None).mprotect(address, ctypes.c_size_t(page), 0) == 0
+    start = page if at_start else page + room - array.nbytes
+    copy = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+    copy[...] = array
+    return copy
+
+
 def laid_out(rng, array):
     """The same values, read-only, in some other memory layout."""
     kind = rng.integers(7)
-    if kind == 1:
-        array = np.asfortranarray(array)
+    copied = partial(fenced, at_start=int(array.size) % 3 == 0)
+    if kind == 0:
+        array = copied(array)
+    elif kind == 1:
+        array = copied(array.T).T
     elif kind == 2:
         axis = rng.integers(array.ndim)
-        array = np.flip(np.flip(array, axis).copy(), axis)
+        array = np.flip(copied(np.flip(array, axis)), axis)
     elif kind == 3:
         axis, step = int(rng.integers(array.ndim)), int(rng.integers(2, 5))
-        array = np.repeat(array, step, axis)[(slice(None),) * axis + (slice(None, None, step),)]
+        array = copied(np.repeat(array, step, axis))[
+            (slice(None),) * axis + (slice(None, None, step),)
+        ]
     elif kind == 4:
-        array = array.astype(array.dtype.newbyteorder())
+        array = copied(array.astype(array.dtype.newbyteorder()))
     elif kind == 5:
         array = np.frombuffer(b"\0" + array.tobytes(), array.dtype, offset=1).reshape(array.shape)
     elif kind == 6:
         order = rng.permutation(array.ndim)
-        array = array.transpose(order).copy().transpose(np.argsort(order))
+        array = copied(array.transpose(order)).transpose(np.argsort(order))
     array = array.view()
     array.flags.writeable = False
     return array

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
-from contextlib import AbstractContextManager, nullcontext
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -11,6 +13,9 @@ from . import _core
 from ._checks import whole_number
 
 __version__ = "0.1.0"
+
+_limits: list[Any] = []
+_limits_lock = threading.Lock()
 
 if _forced := os.environ.get("LBPKIT_SIMD"):
     try:
@@ -30,9 +35,20 @@ def worker_count(threads: int | None) -> int:
     return kernel_threads(threads) or default
 
 
-def product_threads(threads: int | None) -> AbstractContextManager[object]:
+@contextmanager
+def product_threads(threads: int | None) -> Iterator[None]:
     """Applies `threads=` to NumPy's matrix products."""
-    return nullcontext() if threads is None else _blas().limit(limits=kernel_threads(threads))
+    if threads is None:
+        yield
+        return
+    # The limit belongs to the process, so the last of overlapping calls puts it back.
+    with _limits_lock:
+        _limits.append(_blas().limit(limits=kernel_threads(threads)))
+    try:
+        yield
+    finally:
+        with _limits_lock:
+            _limits.pop().restore_original_limits()
 
 
 @cache

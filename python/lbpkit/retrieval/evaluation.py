@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from .._checks import flag, items, whole_number
-from .._runtime import product_threads
 from .._types import Array
 from .distances import blocks
 from .index import Index
@@ -102,15 +101,14 @@ def evaluate(
 
     tie_order = np.argsort(sorted(range(len(entries)), key=lambda i: entries[i][1].name or ""))
     rows, largest_class = [], int(sizes[usable].max())
-    with product_threads(threads if rerank else None):
-        for query, distances, searched in _distances(
-            snapshot, probes, usable, gallery, prune, rerank, threads
-        ):
-            relevant = classes == probe_classes[query]
-            if leave_out:
-                distances[query], relevant[query] = np.inf, False
-            ranks = relevant_ranks(distances, tie_order, relevant)
-            rows.append(np.array([searched, *measures(ranks, largest_class, cutoffs)]))
+    for query, distances, searched in _distances(
+        snapshot, probes, usable, gallery, prune, rerank, threads
+    ):
+        relevant = classes == probe_classes[query]
+        if leave_out:
+            distances[query], relevant[query] = np.inf, False
+        ranks = relevant_ranks(distances, tie_order, relevant)
+        rows.append(np.array([searched, *measures(ranks, largest_class, cutoffs)]))
     table, labels = np.array(rows), list(numbers)
     by_class = {
         labels[number]: mean_scores(table[members], cutoffs)

@@ -65,22 +65,22 @@ class Snapshot:
         if not len(self.ids):
             return distances, ids, searched
         queries = self.space.embed(vectors)
-        with product_threads(threads if rerank else None):
-            if len(queries) > 1 and not (prune or rerank):
-                results = self._together(queries, k, threads)
-            else:
-                results = self._one_by_one(queries, k, prune, rerank, threads)
-            for row, (found, share) in enumerate(results):
-                positions, values = self._first(*found, k)
-                distances[row, : len(values)], ids[row, : len(values)] = values, self.ids[positions]
-                searched[row] = share
+        if len(queries) > 1 and not (prune or rerank):
+            results = self._together(queries, k, threads)
+        else:
+            results = self._one_by_one(queries, k, prune, rerank, threads)
+        for row, (found, share) in enumerate(results):
+            positions, values = self._first(*found, k)
+            distances[row, : len(values)], ids[row, : len(values)] = values, self.ids[positions]
+            searched[row] = share
         return distances, ids, searched
 
     def reranked(self, query: Array, allowed: Array | None, threads: int | None) -> Found:
         """For one embedded query. It reads nothing from the store."""
         positions = np.arange(len(self.ids)) if allowed is None else allowed
         plain = self._scan(compact.Bounds(self.space, query, threads), allowed)
-        return positions, self._reranker.distances(query, positions, plain)
+        with product_threads(1):  # on a busy machine, threads make such small products crawl
+            return positions, self._reranker.distances(query, positions, plain)
 
     def _one_by_one(
         self, queries: Array, k: int, prune: bool, rerank: bool, threads: int | None
