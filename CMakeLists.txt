@@ -71,6 +71,12 @@ if(PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     GNU -mavx512f -mavx512cd -mavx512dq -mavx512bw -mprefer-vector-width=512 MSVC /arch:AVX512)
 elseif(PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
   add_instruction_set(neon neon64)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # xsimd picks each NEON intrinsic from a tuple. Unless that is folded before the operation is
+    # inlined, GCC takes many minutes over it.
+    target_compile_options(kernels_neon PRIVATE -DXSIMD_INLINE_HPP -DXSIMD_INLINE=inline -Wno-psabi
+      --param=early-inlining-insns=200 --param=max-early-inliner-iterations=4)
+  endif()
 else()
   message(FATAL_ERROR "lbpkit builds for x86-64 or 64-bit Arm, one at a time, not '${PROCESSOR}'")
 endif()

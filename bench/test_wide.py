@@ -116,7 +116,10 @@ def test_map(race, name, case):
     if methods:
         peer = Rival("scikit-image", lambda: local_binary_pattern(grey(pixels), 8, 1, *methods), 2)
     race(
-        f"{name}, {case}", ours, peer, within(None, "a copy", lambda: [one.copy() for one in found])
+        f"{name}, {case}",
+        ours,
+        peer,
+        within(None, "a copy", lambda: [one.copy("K") for one in found]),
     )
 
 

@@ -84,6 +84,11 @@ def test_labels_as_spreadsheets_save_them(tmp_path, text, encoding):
     assert labels == {"x/a.png": "oak", "x/b é.png": "Forêt"}
 
 
+def test_unseen_spaces_do_not_split_a_class(tmp_path):
+    (tmp_path / "labels.csv").write_text("a.png,red\xa0oak\nb.png,red  oak ", "utf-8")
+    assert set(read_labels(tmp_path / "labels.csv", ["a.png", "b.png"]).values()) == {"red oak"}
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

@@ -67,7 +67,7 @@ def operator(rng):
 
 def maps(rng):
     made, (image, colour, _), chosen = operator(rng), picture(rng), levels(rng)
-    for size in (1, 2, 4, 8, 36):
+    for size in (1, 2, 4, 8):
         with contextlib.suppress(ValueError):
             return _core.maps(made, image, colour, chosen, np.dtype(f"V{size}"), pick(rng, [1, 2]))
     raise ValueError
@@ -148,12 +148,17 @@ def distances(rng):
     return _core.keep_lowest(fenced(scores), pick(rng, [0]), lowest, places, 1)
 
 
+def crop(rng):
+    _core.otsu_threshold(array(rng, (pick(rng, WIDTHS, [0]),), "i8"))
+    return _core.box_above(picture(rng)[0], pick(rng, [9]), pick(rng, [0.02], WILD_FLOATS))
+
+
 def labels(rng):
     return _core.find_labels(picture(rng)[0], pick(rng, [10, 10**6]))
 
 
 def test_no_arguments_crash_it():
-    entries = [maps, histograms, shrink, morphology, pyramid, distances, labels]
+    entries = [maps, histograms, shrink, morphology, pyramid, distances, crop, labels]
     returned = set()
 
     @many

@@ -27,6 +27,7 @@ void register_texture(py::module_& module);
 void register_arrow(py::module_& module);
 void register_morphology(py::module_& module);
 void register_circle(py::module_& module);
+void register_crop(py::module_& module);
 void register_distances(py::module_& module);
 void register_pyramid(py::module_& module);
 void register_shrink(py::module_& module);

@@ -7,6 +7,7 @@ PYBIND11_MODULE(_core, module) {
   lbpkit::register_arrow(module);
   lbpkit::register_morphology(module);
   lbpkit::register_circle(module);
+  lbpkit::register_crop(module);
   lbpkit::register_distances(module);
   lbpkit::register_pyramid(module);
   lbpkit::register_shrink(module);

@@ -42,13 +42,15 @@ Operator counting_operator(SquareCode code, const std::vector<int>& scales, int 
 Operator block_means_operator(int scale, double zero, double unit) {
   Operator op;
   add_scale(op, scale);
-  op.code_bytes = 9 * sizeof(float);
+  op.code_bytes = sizeof(float);
   op.scratch_bytes = 3 * sizeof(float);
-  op.nanoseconds = 3;
-  op.planes.push_back(
-      {[options = MeanOptions{scale, zero, unit}](const Tile& tile, const Codes& out) {
-        kernels().block_means(tile, options, out);
-      }});
+  op.nanoseconds = 0.2;
+  for (int block = 0; block < 9; ++block) {
+    op.planes.push_back(
+        {[options = MeanOptions{scale, block, zero, unit}](const Tile& tile, const Codes& out) {
+          kernels().block_means(tile, options, out);
+        }});
+  }
   return op;
 }
 

@@ -34,7 +34,7 @@ Images view_region_image(const py::array& array, const Images& images) {
   return view;
 }
 
-// Shape (planes, ..., H, W), where `code` may itself be an array type.
+// Shape (planes, ..., H, W).
 py::array maps(const Operator& op, const py::array& image, bool colour, const Levels& levels,
                const py::dtype& code, int threads) {
   require(size_t(code.itemsize()) == op.code_bytes && !code.attr("hasobject").cast<bool>(),

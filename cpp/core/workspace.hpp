@@ -39,9 +39,8 @@ class Memory {
         bytes_(bytes) {
     if (!block_) throw std::bad_alloc();
 #ifdef MADV_HUGEPAGE
-    // All of such a block gets used, and faulting it in 4 KiB at a time would take longer than
-    // that.
-    if (content == Content::arbitrary && bytes >= 4 << 20) {
+    // Faulting such a block in 4 KiB at a time would take longer than the work done in it.
+    if (bytes >= 4 << 20) {
       madvise(reinterpret_cast<void*>(round_up<uintptr_t>(uintptr_t(block_.get()), 4096)),
               bytes - 4096, MADV_HUGEPAGE);
     }

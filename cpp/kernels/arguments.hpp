@@ -84,7 +84,7 @@ struct ShrinkOptions {
 };
 
 struct MeanOptions {
-  int scale;
+  int scale, block;   // blocks are numbered row by row
   double zero, unit;  // a level stands for zero + level * unit
 };
 

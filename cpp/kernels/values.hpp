@@ -88,11 +88,15 @@ inline bool read_values(const ValueRows& values, PixelType work, uint8_t* const*
                        Work* __restrict to =
                            reinterpret_cast<Work*>(rows[y] + offset) + first + x * step;
                        int found = 0;
-                       for (ptrdiff_t i = 0; i < chunk; ++i) {
-                         const T value = read<T>(from + i * kItem);
-                         if constexpr (std::is_floating_point_v<T>) found |= value != value;
-                         to[i * step] = kItem == 1 && is_bool ? Work(value != 0) : Work(value);
-                       }
+                       const T most = is_bool ? 1 : T(255);  // for bytes
+                       const auto copy = [=, &found](auto by) LBPKIT_LAMBDA {
+                         for (ptrdiff_t i = 0; i < chunk; ++i) {
+                           const T value = read<T>(from + i * kItem);
+                           if constexpr (std::is_floating_point_v<T>) found |= value != value;
+                           to[i * by] = Work(kItem == 1 ? smaller(value, most) : value);
+                         }
+                       };
+                       step == 1 ? copy(Constant<1>{}) : copy(step);
                        nans |= found;
                      }
                    });
@@ -120,10 +124,14 @@ inline void write_values(const ValueRows& values, PixelType work, uint8_t* const
                              kMost = std::numeric_limits<T>::max();
               return T(std::is_same_v<T, Work> ? value : larger(kLeast, smaller(kMost, value)));
             };
-            for (ptrdiff_t i = 0; i < count; ++i) {
-              const T value = saturated(from[i * step]);
-              memcpy(to + i * stride, &value, sizeof value);
-            }
+            const auto copy = [=](auto by, auto bytes) LBPKIT_LAMBDA {
+              for (ptrdiff_t i = 0; i < count; ++i) {
+                const T value = saturated(from[i * by]);
+                memcpy(to + i * bytes, &value, sizeof value);
+              }
+            };
+            step == 1 && stride == sizeof(T) ? copy(Constant<1>{}, Constant<sizeof(T)>{})
+                                             : copy(step, stride);
             for (ptrdiff_t i = 0; byte_swapped && i < count; ++i) {
               uint8_t bytes[sizeof(T)];
               memcpy(bytes, to + i * stride, sizeof bytes);

@@ -31,6 +31,8 @@ struct KernelTable {
   void (*write_values)(const ValueRows&, PixelType work, uint8_t* const* rows, ptrdiff_t offset);
   void (*fill_rows)(const Span&, PixelType, double value);
   void (*extremes)(const Span&, PixelType, const Extremes&);
+  void (*count_above)(const Block&, size_t level_bytes, int threshold, uint32_t* by_row,
+                      uint32_t* by_column);
   void (*pyramid_values)(const void* levels, size_t level_bytes, ptrdiff_t count, float gain,
                          uint16_t* out);
   void (*opponent_colours)(uint16_t* red, uint16_t* green, uint16_t* blue, ptrdiff_t count);

@@ -10,6 +10,7 @@
 #include "kernels/level_codes.hpp"
 #include "kernels/levels.hpp"
 #include "kernels/product_bounds.hpp"
+#include "kernels/projections.hpp"
 #include "kernels/pyramid_digits.hpp"
 #include "kernels/pyramid_planes.hpp"
 #include "kernels/pyramid_rings.hpp"
@@ -60,6 +61,7 @@ const KernelTable table = {
     write_values,
     fill_rows,
     extremes,
+    count_above,
     pyramid_values,
     opponent_colours,
     smooth,

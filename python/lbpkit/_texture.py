@@ -72,6 +72,12 @@ class Pixels:
 
     def grey(self) -> Array:
         """The grey levels themselves, as uint8 or uint16."""
+        array = self.array
+        is_plain = (
+            array.dtype == np.uint8 and self.levels.data_range == (0, 255) and not self.colour
+        )
+        if is_plain and array.flags.c_contiguous and array.size:
+            return array
         code = np.min_scalar_type(self.levels.top)
         levels: Array = self.maps(_core.grey_levels(code.itemsize, 0), code)[0]
         return levels

@@ -20,7 +20,7 @@ SCALES = (3, 5, 7)
 WEIGHTS = (0.6, 0.3, 0.1)
 
 _BINARY = 0  # the threshold that asks a kernel for binary digits
-_INT8, _INT16, _WINDOW = np.dtype(np.int8), np.dtype(np.int16), np.dtype((np.float32, (3, 3)))
+_INT8, _INT16, _FLOAT32 = np.dtype(np.int8), np.dtype(np.int16), np.dtype(np.float32)
 
 
 @documented
@@ -79,12 +79,12 @@ def block_means(
     """Each pixel's window reduced to 3×3: float32 ``(..., H, W, 3, 3)``, in the image's own units.
 
     The middle value is the pixel itself, and the others are the neighbours that the codes compare
-    with it. Edge pixels are repeated outwards.
+    with it. Edge pixels are repeated outwards. In memory, each of the nine is a plane.
     """
     pixels = Pixels(image, data_range, channels, threads)
     operator = _core.block_means(checked_scale(scale), pixels.levels.zero, pixels.levels.unit)
-    means: Array = pixels.maps(operator, _WINDOW)[0]
-    return means
+    planes = pixels.maps(operator, _FLOAT32).reshape(3, 3, *pixels.shape)
+    return planes.transpose(*range(2, planes.ndim), 0, 1)
 
 
 @documented

@@ -51,7 +51,7 @@ def read_labels(path: str | os.PathLike[str], names: Sequence[str]) -> dict[str,
 
     labels: dict[str, str | None] = {}
     for line, cells, name in rows:
-        label = unicodedata.normalize("NFC", _cell(cells, column)) or None
+        label = " ".join(unicodedata.normalize("NFC", _cell(cells, column)).split()) or None
         if name and labels.setdefault(name, label) != label:
             raise ValueError(
                 f"{path}, line {line}: {name} is labelled both {labels[name]!r} and {label!r}"

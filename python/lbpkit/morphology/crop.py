@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING, Literal
-
-import numpy as np
 
 from .. import _core
 from .._arrays import as_image
@@ -51,12 +50,10 @@ def object_box(
         raise ValueError(f"trim must be from 0 to below 0.5, not {trim}")
     least = whole_number("min_size", min_size, 1)
     detail = object_detail(Pixels(image, data_range, channels, threads), footprint, tophat, threads)
-    edges = (detail > otsu_threshold(detail, threads)).view(np.uint8)
-    count_type = np.uint16 if max(edges.shape) < 65536 else np.int64  # narrow sums are faster
-    rows, columns = (_span(edges.sum(axis, count_type), trim) for axis in (1, 0))
-    if min(rows.stop - rows.start, columns.stop - columns.start) < least:
-        return slice(0, edges.shape[0]), slice(0, edges.shape[1])
-    return rows, columns
+    (top, bottom), (left, right) = _core.box_above(detail, otsu_threshold(detail, threads), trim)
+    if min(bottom - top, right - left) < least:
+        return slice(0, detail.shape[0]), slice(0, detail.shape[1])
+    return slice(top, bottom), slice(left, right)
 
 
 def crop_object(
@@ -91,27 +88,11 @@ def object_detail(
 
 def otsu_threshold(levels: Array, threads: int | None) -> int:
     """The lowest level that best splits the values into those up to it and those above."""
-    bins = 256**levels.itemsize
-    histogram = Histogram(_core.grey_levels(2, bins), histogram_form(False), (bins,))
+    histogram = _level_counts(256 if levels.itemsize == 1 else int(levels.max() | 255) + 1)
     counts = Pixels(levels, None, "none", threads).histograms(histogram, None, None, None, None)
-    present = np.flatnonzero(counts)
-    if len(present) == 1:
-        return int(present[0])
-    below, below_sum = np.cumsum(counts[present]), np.cumsum(counts[present] * present)
-    total, total_sum = int(below[-1]), int(below_sum[-1])
-    below, below_sum = below[:-1], below_sum[:-1]
-    gaps = (total_sum - below_sum) / (total - below) - below_sum / below
-    scores = below * (total - below).astype(float) * gaps**2
-    # Splits that tie exactly must not be told apart by rounding.
-    return int(present[np.argmax(scores >= scores.max() * (1 - 1e-13))])
+    return _core.otsu_threshold(counts)
 
 
-def _span(counts: Array, trim: float) -> slice:
-    through = np.cumsum(counts, dtype=np.int64)
-    total = int(through[-1])
-    if total == 0:
-        return slice(0, 0)
-    allowed = int(total * trim + 1e-9)
-    return slice(
-        int(through.searchsorted(allowed, "right")), int(through.searchsorted(total - allowed)) + 1
-    )
+@cache
+def _level_counts(bins: int) -> Histogram:
+    return Histogram(_core.grey_levels(2, bins), histogram_form(False), (bins,))
