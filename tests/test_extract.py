@@ -163,6 +163,9 @@ def test_resize_shrinks_and_never_enlarges(rng):
     expected = descriptors.CoRLBP(threshold=7)(small)
     assert_same(descriptors.CoRLBP(threshold=7, resize=40)(large), expected)
     assert_same(descriptors.CoRLBP(threshold=7 / 255, resize=40)(large / 255), expected)
+    for turns in (1, 2, 3):
+        view = np.rot90(np.rot90(large, turns).copy(), -turns)
+        assert_same(descriptors.CoRLBP(threshold=7, resize=40)(view), expected)
     assert_same(descriptors.CoRLBP(threshold=7, resize=400)(small), expected)
 
 

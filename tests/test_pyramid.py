@@ -42,13 +42,14 @@ def test_an_image_of_several_bands_equals_the_reference(make, rng):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_threads_change_nothing(name, rng):
+def test_threads_and_layout_change_nothing(name, rng):
     image, descriptor = (
         rng.integers(0, 256, (701, 530, 3), np.uint8),
         descriptors.get(name, resize=None),
     )
     vector = descriptor(image, threads=1)
     assert_same(descriptor(image, threads=3), vector, rtol=0)
+    assert_same(descriptor(np.rot90(np.rot90(image, -1).copy())), vector, rtol=0)
     assert len(vector) <= 4096
     assert np.linalg.norm(vector) == pytest.approx(1)
 

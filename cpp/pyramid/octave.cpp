@@ -9,9 +9,14 @@ namespace lbpkit {
 void Octave::load(const Images& image, const Levels& levels, int white, int threads) const {
   const int channels = image.first.colour ? kChannels : 1;
   const float gain = float(kPyramidWhite) / float(white);
-  parallel_for(bands(), threads, [&](size_t index) {
-    const Rect rect = band(index);
-    const ptrdiff_t stride = columns * levels.bytes;
+  // A turned image, such as an upright photograph, is read in squares that stay in cache.
+  const ptrdiff_t height = image.column_major() ? 64 : band_rows(),
+                  width = image.column_major() ? 64 : columns, across = ceil_divide(columns, width);
+  parallel_for(ceil_divide(rows, height) * across, threads, [&](size_t index) {
+    const Rect rect =
+        Rect{ptrdiff_t(index) / across * height, ptrdiff_t(index) % across * width, height, width}
+            .within(image.bounds());
+    const ptrdiff_t stride = rect.columns * levels.bytes;
     const Workspace<Octave> memory(rect.rows * stride);
     for (int channel = 0; channel < channels; ++channel) {
       PixelRows pixels = image.crop(0, rect);
@@ -19,12 +24,13 @@ void Octave::load(const Images& image, const Levels& levels, int white, int thre
       pixels.colour = false;
       if (!kernels().load_levels(pixels, levels, {memory.data(), stride})) throw ValueOutOfRange();
       for (ptrdiff_t y = 0; y < rect.rows; ++y) {
-        kernels().pyramid_values(memory.data() + y * stride, levels.bytes, columns, gain,
-                                 row(channel, 0, rect.top + y));
+        kernels().pyramid_values(memory.data() + y * stride, levels.bytes, rect.columns, gain,
+                                 row(channel, 0, rect.top + y) + rect.left);
       }
     }
     for (ptrdiff_t y = rect.top; channels > 1 && y < rect.bottom(); ++y) {
-      kernels().opponent_colours(row(0, 0, y), row(1, 0, y), row(2, 0, y), columns);
+      kernels().opponent_colours(row(0, 0, y) + rect.left, row(1, 0, y) + rect.left,
+                                 row(2, 0, y) + rect.left, rect.columns);
     }
   });
   for (int channel = 0; channel < channels; ++channel) pad(channel, 0);

@@ -17,6 +17,7 @@ from ._picture import MAX_PIXELS, Picture, load_picture
 from ._runtime import worker_count
 from ._types import Array, Channels, DataRange
 from .descriptors import BuiltIn, Descriptor
+from .descriptors.base import WholeImage
 from .files import ImageError
 
 _MAX_CHUNK = 16  # images for each task; more would hold up progress and Ctrl-C
@@ -91,8 +92,11 @@ def describe_all(
         waiting: deque[tuple[Future[list[Array | ImageError]], int]] = deque()
         stack.callback(lambda: [future.cancel() for future, _ in waiting])
         held = 0
+        small = (
+            0 if executor or isinstance(describer.descriptor, WholeImage) else _SMALL_ARRAY_BYTES
+        )
         for first, chunk, nbytes in _chunks(sources, describer, max(size, 1), executor is None):
-            if executor is None and 0 < nbytes <= _SMALL_ARRAY_BYTES * len(chunk) and not waiting:
+            if 0 < nbytes <= small * len(chunk) and not waiting:
                 yield from describer(first, chunk)
                 continue
             waiting.append((pool.submit(describer, first, chunk), nbytes))

@@ -55,6 +55,12 @@ class Picture(NamedTuple):
         self, size: tuple[int, int], threads: int | None, *, to_bytes: bool = False
     ) -> Picture:
         """Shrunk by area. The result has 16 bits whatever the input, unless `to_bytes` is set."""
+        # An upright photograph is often a turned view, which is read faster as it is stored.
+        down, across = self.pixels.strides[:2]
+        if 0 < abs(down) < abs(across):
+            return self._transposed().shrunk(size[::-1], threads, to_bytes=to_bytes)._transposed()
+        if across < 0 and self.pixels.shape[1] > 1:
+            return self._mirrored().shrunk(size, threads, to_bytes=to_bytes)._mirrored()
         levels = levels_of(self.pixels, self.data_range)
         if to_bytes:
             levels.span("this descriptor")
@@ -72,6 +78,12 @@ class Picture(NamedTuple):
             None if levels.data_range is None else (0, new_top),
             self.gain * new_top / levels.top / levels.unit,
         )
+
+    def _transposed(self) -> Picture:
+        return self._replace(pixels=self.pixels.swapaxes(0, 1))
+
+    def _mirrored(self) -> Picture:
+        return self._replace(pixels=self.pixels[:, ::-1])
 
 
 def load_picture(
