@@ -33,9 +33,11 @@ def plain_and_reranked(index, name, **options):
 
 def quality():
     yield ["descriptor", "values", "photographs a second", *SETS]
-    for name, kind in descriptors.BY_NAME.items():
-        call = partial(kind(), photographs()[0][0], threads=1)
-        rate = 1 / min(timeit.repeat(call, number=1, repeat=200))
+    calls = [
+        partial(kind(), photographs()[0][0], threads=1) for kind in descriptors.BY_NAME.values()
+    ]
+    rates = [1 / min(timeit.repeat(call, number=1, repeat=200)) for call in calls]
+    for (name, kind), rate in zip(descriptors.BY_NAME.items(), rates, strict=True):
         scores = (
             plain_and_reranked(indexed(*images(), name), title, include_query=True)
             for title, images in SETS.items()

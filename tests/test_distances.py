@@ -61,6 +61,13 @@ def test_many_queries_take_the_matrix_product(metric, rng):
     np.testing.assert_allclose(lbpkit.pairwise_distances(*pair, **options), expected, 1e-6, 1e-7)
 
 
+def test_vectors_at_an_odd_address():
+    vectors = np.frombuffer(b"\0" + np.float32([1, 2, 4, 6]).tobytes(), "f4", offset=1).reshape(
+        2, 2
+    )
+    assert lbpkit.pairwise_distances(vectors, vectors, metric="l2").tolist() == [[0, 5], [5, 0]]
+
+
 def test_distances_worked_by_hand():
     for metric, expected in {
         "hellinger": 1 - 0.5**0.5, "chi2": 1 / 3, "js": 0.75 * np.log(4 / 3), "intersection": 0.5,

@@ -16,6 +16,16 @@ inline void require(bool condition, const char* message) {
   if (!condition) throw std::invalid_argument(message);
 }
 
+// A contiguous, aligned array. An argument that is not one is copied.
+constexpr int kAligned = py::detail::npy_api::NPY_ARRAY_ALIGNED_;
+template <class T>
+using Packed = py::array_t<T, py::array::c_style | kAligned>;
+
+template <class T>
+bool is_packed(const py::array& array) {
+  return py::isinstance<Packed<T>>(array) && (array.flags() & kAligned);
+}
+
 // Views (..., H, W), or (..., H, W, channels).
 Images view_images(const py::array& array, bool has_channels);
 

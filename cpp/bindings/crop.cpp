@@ -8,7 +8,7 @@ namespace lbpkit {
 namespace {
 
 // The lowest level that best splits the counted values into those up to it and those above.
-ptrdiff_t otsu_threshold(const py::array_t<int64_t, py::array::c_style>& histogram) {
+ptrdiff_t otsu_threshold(const Packed<int64_t>& histogram) {
   const int64_t* const counts = histogram.data();
   const ptrdiff_t levels = histogram.size();
   double total = 0, total_sum = 0, below = 0, below_sum = 0, best = -1;
@@ -41,9 +41,8 @@ std::pair<size_t, size_t> trimmed(const std::vector<uint32_t>& counts, double tr
 
 // The rows and the columns that hold the levels above `threshold`, but for some at each side.
 auto box_above(const py::array& levels, int threshold, double trim) {
-  const bool is_bytes = py::isinstance<py::array_t<uint8_t, py::array::c_style>>(levels);
-  require(levels.ndim() == 2 &&
-              (is_bytes || py::isinstance<py::array_t<uint16_t, py::array::c_style>>(levels)),
+  const bool is_bytes = is_packed<uint8_t>(levels);
+  require(levels.ndim() == 2 && (is_bytes || is_packed<uint16_t>(levels)),
           "the levels must be one contiguous image");
   const Block block{static_cast<uint8_t*>(const_cast<void*>(levels.data())), levels.shape(0),
                     levels.shape(1), levels.shape(1) * levels.itemsize()};

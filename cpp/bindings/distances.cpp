@@ -10,18 +10,18 @@
 namespace lbpkit {
 namespace {
 
-using Floats = py::array_t<float, py::array::c_style>;
-using Positions = py::array_t<int64_t, py::array::c_style>;
+using Floats = Packed<float>;
+using Positions = Packed<int64_t>;
 
 constexpr ptrdiff_t kTileBytes = 192 << 10;  // of rows, for one task
 
 // Shape (queries, rows). Rows are float32, or the bytes of compact vectors.
 Floats distances(int term, const Floats& queries, const py::array& rows,
                  const std::vector<ptrdiff_t>& parts, int threads) {
-  const bool compact = py::isinstance<py::array_t<uint8_t, py::array::c_style>>(rows);
+  const bool compact = is_packed<uint8_t>(rows);
   require(term >= 0 && term < kDistanceTerms && (!compact || has_rooted_bytes(DistanceTerm(term))),
           "there is no such term");
-  require((compact || py::isinstance<Floats>(rows)) && rows.ndim() == 2 && queries.ndim() == 2,
+  require((compact || is_packed<float>(rows)) && rows.ndim() == 2 && queries.ndim() == 2,
           "queries and rows must be contiguous tables");
   const ptrdiff_t width = queries.shape(1), query_count = queries.shape(0),
                   row_count = rows.shape(0);
@@ -64,8 +64,8 @@ Floats distances(int term, const Floats& queries, const py::array& rows,
 }
 
 // Shape (queries, records). Each row of `terms` is a ProductTerms.
-Floats product_bounds(const py::array_t<int16_t, py::array::c_style>& queries, const Floats& terms,
-                      const py::array_t<uint8_t, py::array::c_style>& records, int threads) {
+Floats product_bounds(const Packed<int16_t>& queries, const Floats& terms,
+                      const Packed<uint8_t>& records, int threads) {
   require(queries.ndim() == 2 && records.ndim() == 2 &&
               records.shape(1) == queries.shape(1) + ptrdiff_t(sizeof(CompactHeader)) &&
               size_t(terms.nbytes()) == queries.shape(0) * sizeof(ProductTerms),

@@ -16,8 +16,7 @@ struct FootprintPlan {
   double tallest = 0;  // of the heights
 };
 
-FootprintPlan make_plan(const py::array_t<bool, py::array::c_style>& members,
-                        const std::optional<py::array_t<double, py::array::c_style>>& heights,
+FootprintPlan make_plan(const Packed<bool>& members, const std::optional<Packed<double>>& heights,
                         bool interleaved) {
   require(members.ndim() == 2 && members.size() <= kMaxFootprintArea &&
               members.shape(0) <= kMaxFootprintSide && members.shape(1) <= kMaxFootprintSide,

@@ -8,7 +8,7 @@ namespace lbpkit {
 namespace {
 
 using Shape = std::vector<py::ssize_t>;
-using LabelIds = py::array_t<uint64_t, py::array::c_style>;
+using LabelIds = Packed<uint64_t>;
 
 constexpr Levels kValues{sizeof(double), false, 0, 0, 0, 0};
 constexpr ptrdiff_t kMaxSide = ptrdiff_t(1) << 31;

@@ -87,17 +87,17 @@ inline bool read_values(const ValueRows& values, PixelType work, uint8_t* const*
                            bytes + x * stride, stride, chunk, pixels.byte_swapped, spare);
                        Work* __restrict to =
                            reinterpret_cast<Work*>(rows[y] + offset) + first + x * step;
-                       int found = 0;
                        const T most = is_bool ? 1 : T(255);  // for bytes
-                       const auto copy = [=, &found](auto by) LBPKIT_LAMBDA {
+                       const auto copy = [=](auto by) LBPKIT_LAMBDA {
+                         int found = 0;
                          for (ptrdiff_t i = 0; i < chunk; ++i) {
                            const T value = read<T>(from + i * kItem);
                            if constexpr (std::is_floating_point_v<T>) found |= value != value;
                            to[i * by] = Work(kItem == 1 ? smaller(value, most) : value);
                          }
+                         return found;
                        };
-                       step == 1 ? copy(Constant<1>{}) : copy(step);
-                       nans |= found;
+                       nans |= step == 1 ? copy(Constant<1>{}) : copy(step);
                      }
                    });
     }

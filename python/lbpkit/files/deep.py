@@ -51,7 +51,11 @@ def _fills_16_bits(values: Array, alpha: Array | None) -> bool:
     return bool(100 * np.count_nonzero(shown > 16383) >= shown.size)
 
 
-def _grey_samples(image: Image.Image) -> tuple[Array, Array | None]:
+def _grey_samples(image: Any) -> tuple[Array, Array | None]:
+    if image.format == "TIFF" and image.tile and image.tile[0].codec_name == "libtiff":
+        # libtiff gives native byte order, and Pillow 12 would swap floats and signed values again.
+        native = _raw_mode(image).replace("BF", "NF").replace("BS", "NS")
+        image.tile = [tile._replace(args=(native, *tile.args[1:])) for tile in image.tile]
     values = np.asarray(image)
     if image.mode == "I" and image.format in ("PPM", "PNG"):
         values = values.astype(np.uint16)

@@ -100,7 +100,11 @@ class Space:
         table = as_table(vectors, name)
         if table.shape[1] != self.width:
             raise ValueError(f"{name} must have {self.width} values each, not {table.shape[1]}")
-        if table.dtype == np.float32 and table.view(np.uint32).max(initial=0) <= _LARGEST_BITS:
+        if (
+            table.dtype == np.float32
+            and table.flags.aligned
+            and table.view(np.uint32).max(initial=0) <= _LARGEST_BITS
+        ):
             return np.ascontiguousarray(table)  # one pass shows that none is negative, huge or NaN
         lowest, highest = (float(table.min()), float(table.max())) if table.size else (0, 0)
         if not -_LARGEST_VALUE <= lowest <= highest <= _LARGEST_VALUE:
@@ -114,7 +118,7 @@ class Space:
                 f"{name} has negative values, and {self.metric} compares histograms: "
                 "use metric='l1', 'l2' or 'cosine'"
             )
-        return np.ascontiguousarray(table, np.float32)
+        return np.require(table, np.float32, ("C", "A"))
 
     def embed(self, vectors: Array) -> Array:
         """Keeps the float type."""
