@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -65,7 +66,8 @@ def _differences(plane: Grid, ring: int, y: int, x: int) -> list[int]:
     for down, across in DIRECTIONS:
         if down and across:
             corners = [
-                (y + down * (inner + i), x + across * (inner + j)) for i, j in np.ndindex(2, 2)
+                (y + down * (inner + i), x + across * (inner + j))
+                for i, j in product((0, 1), (0, 1))
             ]
             samples.append(
                 sum(w * plane.at(*at) for w, at in zip(weights, corners, strict=True)) // 16
