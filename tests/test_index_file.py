@@ -69,6 +69,51 @@ def test_a_full_disk(many, tmp_path):
     assert held_count(path, expected) == 600
 
 
+@linux_only
+def test_opening_a_file_again_keeps_a_writer_s_lock(tmp_path):
+    """POSIX drops a process's locks on a file when any of its handles on that file is closed."""
+    path = tmp_path / "i.lbpk"
+    Index.from_vectors([1]).save(path)
+    rival = "import sqlite3, sys; sqlite3.connect(sys.argv[1], 0).execute('BEGIN IMMEDIATE')"
+    with Index.open(path) as writer, writer._store.transaction(write=True):
+        Index.open(path).close()
+        attempt = subprocess.run([sys.executable, "-c", rival, path], capture_output=True)
+    assert b"locked" in attempt.stderr
+
+
+def killed_while_writing(path):
+    """Leaves an index of three vectors half changed, beside the journal that undoes the change."""
+    Index.from_vectors(np.eye(3), names=list("abc")).save(path)
+    writer = """
+import os, sys, numpy, lbpkit
+from lbpkit.retrieval.entries import given_entries
+store = lbpkit.Index.open(sys.argv[1])._store
+store._connection.execute("PRAGMA cache_size = 1")
+with store.transaction(write=True):
+    store.add(numpy.ones((9000, 3), "f4"), given_entries(9000, None, None))
+    os._exit(0)
+"""
+    subprocess.check_call([sys.executable, "-c", writer, path])
+    assert Path(f"{path}-journal").exists()
+
+
+def test_a_commit_cut_short_after_the_header_is_undone(tmp_path):
+    path = tmp_path / "i.lbpk"
+    killed_while_writing(path)
+    with path.open("r+b") as file:
+        file.seek(28)  # the count of pages, which now runs past the end of the file
+        file.write((10_000).to_bytes(4, "big"))
+    assert Index.open(path).vectors().tolist() == np.eye(3).tolist()
+
+
+def test_a_deleted_index_s_journal_does_not_spoil_the_next(tmp_path):
+    path = tmp_path / "i.lbpk"
+    killed_while_writing(path)
+    path.unlink()
+    Index.from_vectors(np.eye(5)).save(path)
+    assert Index.open(path).entries() == [(i, str(i), None) for i in range(5)]
+
+
 def changed(path, statement):
     with contextlib.closing(sqlite3.connect(path, isolation_level=None)) as database:
         database.execute(statement)

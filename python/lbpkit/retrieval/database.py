@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import sqlite3
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -31,25 +32,41 @@ def connect(target: str) -> sqlite3.Connection:
     return connection
 
 
-def require_index(path: Path) -> None:
-    """Reads the header itself, so that SQLite never touches another program's file."""
-    if path.exists() and not path.is_file():
+def connect_to_index(path: Path) -> sqlite3.Connection:
+    """Looks at the header first, so that another program's file is never locked or changed."""
+    if not stat.S_ISREG(path.stat().st_mode):
         raise IndexFileError(f"{path} is not an index file; make one with `lbpkit index`")
-    with path.open("rb") as file:
-        header = file.read(72)
-    if (
-        not header.startswith(b"SQLite format 3\0")
-        or int.from_bytes(header[68:], "big") != APPLICATION_ID
-    ):
-        raise IndexFileError(
-            f"{path} is not an lbpkit index; make one with `lbpkit index`, under another name"
-        )
-    version = int.from_bytes(header[60:64], "big")
-    if version != FORMAT_VERSION:
-        raise IndexFileError(
-            f"{path} has index format {version}, and this lbpkit reads format {FORMAT_VERSION}: "
-            "use a newer lbpkit"
-        )
+    uri = path.resolve().as_uri()
+    with translated(path):
+        application, version = _header(uri)
+        if application != APPLICATION_ID:
+            raise IndexFileError(
+                f"{path} is not an lbpkit index; make one with `lbpkit index`, under another name"
+            )
+        if version != FORMAT_VERSION:
+            raise IndexFileError(
+                f"{path} has index format {version}, and this lbpkit reads format "
+                f"{FORMAT_VERSION}: use a newer lbpkit"
+            )
+        return connect(f"{uri}?mode=rw")
+
+
+def _header(uri: str) -> tuple[int, int]:
+    """Only SQLite may open the file: closing any other handle drops this process's locks on it."""
+    with closing(connect(f"{uri}?mode=ro&immutable=1")) as database:
+        database.execute("PRAGMA writable_schema = ON")  # or half a commit would pass for damage
+        try:
+            (application,) = database.execute("PRAGMA application_id").fetchone()
+        except sqlite3.DatabaseError as error:
+            if "not a database" not in str(error):
+                raise
+            return 0, 0
+        return application, database.execute("PRAGMA user_version").fetchone()[0]
+
+
+def discard_journal(path: Path) -> None:
+    """For a file that is being replaced: SQLite would roll an old journal back into the new one."""
+    Path(f"{path.resolve()}-journal").unlink(missing_ok=True)
 
 
 @contextmanager

@@ -16,7 +16,15 @@ import numpy as np
 from .._types import Array
 from ..files.writing import replacing
 from . import compact
-from .database import APPLICATION_ID, FORMAT_VERSION, connect, require_index, translated, verify
+from .database import (
+    APPLICATION_ID,
+    FORMAT_VERSION,
+    connect,
+    connect_to_index,
+    discard_journal,
+    translated,
+    verify,
+)
 from .distances import Space, blocks
 from .entries import Entry
 
@@ -64,9 +72,7 @@ class Store:
 
     @classmethod
     def open(cls, path: Path) -> Store:
-        require_index(path)
-        with translated(path):
-            connection = connect(f"{path.resolve().as_uri()}?mode=rw")
+        connection = connect_to_index(path)
         try:
             with translated(path):
                 found = connection.execute("SELECT sql FROM sqlite_master WHERE sql IS NOT NULL")
@@ -94,6 +100,7 @@ class Store:
             self._connection.backup(copy)
             state = json.loads(copy.execute("SELECT json FROM state").fetchone()[0])
             copy.execute("UPDATE state SET json = ?, crc = ?", _sealed(state | changes))
+            discard_journal(path)
 
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[None]:
