@@ -56,7 +56,8 @@ def operator(rng):
         lambda: _core.rlbp_bins(scale, threshold),
         lambda: _core.co_occurrence_bins([scale, 3], threshold),
         lambda: _core.block_means(scale, pick(rng, [0.0], WILD_FLOATS), 1),
-        lambda: _core.grey_levels(pick(rng, [1, 2]), pick(rng, [0, 1, 256])),
+        lambda: _core.level_map(pick(rng, [1, 2])),
+        lambda: _core.level_bins(pick(rng, [1, 256], [0, 65537])),
         lambda: _core.lbp_codes(circle(rng), *mapping, pick(rng, [1, 2, 4])),
         lambda: _core.lbp_bins(circle(rng), *mapping, False, edges[:3]),
         lambda: _core.variance(circle(rng), pick(rng, [1.0], WILD_FLOATS), edges),
@@ -100,7 +101,10 @@ def morphology(rng):
     )
     heights = rng.normal(0, 9, footprint.shape) * pick(rng, [1], WILD_FLOATS)
     plan = _core.FootprintPlan(
-        footprint, pick(rng, [None, None, heights], [heights.T]), bool(rng.integers(2))
+        footprint,
+        pick(rng, [None, None, heights], [heights.T]),
+        pick(rng, [image.shape[-1] if has_channels else 1], [0, 1, 3]),
+        pick(rng, [image.itemsize], [1]),
     )
     out = fenced(np.zeros(pick(rng, [image.shape], [(1, 1)]), pick(rng, [image.dtype], DTYPES)))
     return _core.morphology(plan, pick(rng, range(6)), image, has_channels, out, pick(rng, [1, 2]))

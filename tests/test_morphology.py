@@ -12,6 +12,7 @@ from helpers import (
     WIDTHS,
     assert_same,
     check_against_reference,
+    fenced,
     instruction_sets,
     laid_out,
     random_levels,
@@ -131,6 +132,32 @@ def test_equal_to_opencv_with_threads_and_in_place(shape, dtype, size, rng):
         assert np.array_equal(scratch, expected)
 
 
+@pytest.mark.parametrize("dtype", ["uint8", "uint16", "float32", "float64"])
+@pytest.mark.parametrize("channels", [1, 2, 3])
+def test_every_small_rectangle_equals_opencv(dtype, channels, rng):
+    """Each width has a plan of its own, and the shortest read the caller's rows without a copy."""
+    for rows, columns in np.ndindex(10, 29):
+        footprint = np.ones((rows + 1, columns + 1), np.uint8)
+        size = rng.choice([2, 45]), rng.choice([5, 24, 48, 64, 67, 192, 193, 256])
+        image = fenced(rng.integers(0, 256, (*size, channels)).astype(dtype))
+        eroded = cv2.erode(image, footprint).reshape(image.shape)
+        opened = cv2.dilate(eroded[::-1, ::-1], footprint).reshape(image.shape)[::-1, ::-1]
+        for _ in instruction_sets():
+            assert np.array_equal(morphology.erode(image, footprint), eroded)
+            assert np.array_equal(morphology.white_tophat(image, footprint), image - opened)
+
+
+@pytest.mark.parametrize("footprint", [np.ones((3, 3)), np.ones((1, 5)), [[1, 1, 1], [0, 0, 0]]])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_nan_is_found_at_every_position(footprint, dtype):
+    for position in np.ndindex(3, 53):
+        image = np.zeros((3, 53), dtype)
+        image[position] = np.nan
+        for _ in instruction_sets():
+            with pytest.raises(ValueError, match="NaN"):
+                morphology.dilate(image, footprint)
+
+
 @given(SEEDS)
 def test_large_lopsided_footprints_equal_a_plain_loop(rng):
     image = rng.normal(size=rng.choice([40, 300, 1500], 2, replace=False)).astype(np.float32)
@@ -170,7 +197,7 @@ def test_integers_saturate_once_at_the_end():
 
 def test_work_grows_only_with_the_diameter():
     def loads(footprint):
-        return plan_for(footprint, None, np.dtype("u1"), False, False).loads
+        return plan_for(footprint, None, np.dtype("u1"), False, 1).loads
 
     assert loads(morphology.rectangle(501, 501)) < 60
     for radius in (25, 100, 250):

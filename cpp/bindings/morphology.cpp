@@ -13,11 +13,12 @@ constexpr int kMaxFootprintArea = 1 << 24;
 struct FootprintPlan {
   std::vector<Program> programs;  // by Operation
   size_t loads;
+  int most_spread;
   double tallest = 0;  // of the heights
 };
 
 FootprintPlan make_plan(const Packed<bool>& members, const std::optional<Packed<double>>& heights,
-                        bool interleaved) {
+                        ptrdiff_t channels, ptrdiff_t item_bytes) {
   require(members.ndim() == 2 && members.size() <= kMaxFootprintArea &&
               members.shape(0) <= kMaxFootprintSide && members.shape(1) <= kMaxFootprintSide,
           "the footprint must have two axes, within the limits");
@@ -29,13 +30,15 @@ FootprintPlan make_plan(const Packed<bool>& members, const std::optional<Packed<
           "the footprint is empty");
 
   FootprintPlan made;
+  made.most_spread = most_spread(channels, item_bytes);
   for (py::ssize_t i = 0; heights && i < heights->size(); ++i) {
     require(std::isfinite(heights->data()[i]), "heights must be finite");
     made.tallest = std::max(made.tallest, std::abs(heights->data()[i]));
   }
-  const Plan plan = plan_footprint({int(members.shape(0)), int(members.shape(1)),
-                                    int(members.shape(0) / 2), int(members.shape(1) / 2),
-                                    own.data(), interleaved, heights ? heights->data() : nullptr});
+  const Plan plan =
+      plan_footprint({int(members.shape(0)), int(members.shape(1)), int(members.shape(0) / 2),
+                      int(members.shape(1) / 2), own.data(), made.most_spread,
+                      heights ? heights->data() : nullptr});
   made.loads = loads_of(plan.steps);
   for (int operation = 0; operation < kOperations; ++operation)
     made.programs.emplace_back(plan, Operation(operation));
@@ -67,6 +70,8 @@ void morphology(const FootprintPlan& plan, int operation, const py::array& image
   require(target.first.type == images.first.type, "out must have the image's dtype");
   const ptrdiff_t channels = has_channels ? image.shape(image.ndim() - 1) : 1;
   require(channels >= 1 && channels <= 4, "there must be one to four channels");
+  require(plan.most_spread <= most_spread(channels, images.item_bytes),
+          "the plan is for other pixels");
   const auto [work, work_bytes] = work_type(images, plan);
   const py::gil_scoped_release no_gil;
   write_morphology({plan.programs[operation], images, target, channels, work, work_bytes}, threads);

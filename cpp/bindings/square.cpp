@@ -46,10 +46,10 @@ Operator block_means_operator(int scale, double zero, double unit) {
   op.scratch_bytes = 3 * sizeof(float);
   op.nanoseconds = 0.2;
   for (int block = 0; block < 9; ++block) {
-    op.planes.push_back(
-        {[options = MeanOptions{scale, block, zero, unit}](const Tile& tile, const Codes& out) {
-          kernels().block_means(tile, options, out);
-        }});
+    op.planes.emplace_back().view = [options =
+                                         MeanOptions{scale, block, zero, unit}](const Tile& tile) {
+      return kernels().block_means(tile, options);
+    };
   }
   return op;
 }

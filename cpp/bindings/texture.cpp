@@ -100,17 +100,28 @@ HistogramForm make_form(bool normalize, std::vector<double> weights) {
   return {normalize, std::move(weights)};
 }
 
-// The grey level itself. Only two-byte codes can be counted.
-Operator level_operator(size_t code_bytes, size_t bins) {
-  require(code_bytes == 1 || code_bytes == 2, "levels have one or two bytes");
-  require(bins == 0 || (code_bytes == 2 && bins <= 65536), "there are at most 65,536 levels");
+// The grey level itself, as a map.
+Operator level_map(size_t bytes) {
+  require(bytes == 1 || bytes == 2, "levels have one or two bytes");
   Operator op;
-  op.code_bytes = code_bytes;
+  op.code_bytes = bytes;
+  op.nanoseconds = 0.1;
+  op.planes.emplace_back().view = [bytes](const Tile& tile) {
+    require(tile.level_bytes == bytes, "the levels have another size");
+    return tile.levels;
+  };
+  return op;
+}
+
+// The last bin takes every level from its own up.
+Operator level_bins(size_t bins) {
+  require(bins >= 1 && bins <= 65536, "there are 1 to 65,536 levels");
+  Operator op;
+  op.code_bytes = 2;
   op.bins = bins;
   op.nanoseconds = 0.2;
-  const uint16_t top = uint16_t(bins ? bins - 1 : code_bytes == 1 ? 255 : 65535);
-  op.planes.push_back({[code_bytes, top](const Tile& tile, const Codes& out) {
-    kernels().level_codes(tile, code_bytes, top, out);
+  op.planes.push_back({[top = uint16_t(bins - 1)](const Tile& tile, const Codes& out) {
+    kernels().level_codes(tile, top, out);
   }});
   return op;
 }
@@ -136,7 +147,8 @@ void register_texture(py::module_& module) {
   py::class_<Operator>(module, "Operator")
       .def_readonly("margin", &Operator::margin)
       .def_readonly("bins", &Operator::bins);
-  module.def("grey_levels", level_operator);
+  module.def("level_map", level_map);
+  module.def("level_bins", level_bins);
   module.def("maps", maps);
   module.def("histograms", histograms);
   module.def("find_labels", find_labels);

@@ -4,16 +4,16 @@
 #include <functional>
 #include <vector>
 
-#include "kernels/arguments.hpp"
+#include "core/levels.hpp"
 
 namespace lbpkit {
-
-constexpr int kGrey = -1;
 
 // One code for each pixel.
 struct Plane {
   std::function<void(const Tile&, const Codes&)> kernel;
   int channel = kGrey;  // or the one channel of a colour image that it reads
+  // In place of a kernel, for a map whose codes lie in the tile's own planes: says where.
+  std::function<const void*(const Tile&)> view = nullptr;
 };
 
 struct Operator {

@@ -2,8 +2,9 @@
 
 #include <numeric>
 
+#include "core/levels.hpp"
 #include "core/parallel.hpp"
-#include "core/tiles.hpp"
+#include "core/workspace.hpp"
 #include "simd/table.hpp"
 
 namespace lbpkit {
@@ -26,10 +27,7 @@ void write_shrunk(const Images& image, const Levels& levels, const ShrinkTarget&
     const ptrdiff_t start = ptrdiff_t(index) * rows, end = start + rows;
     for (int channel = 0; channel < channels; ++channel) {
       for (ptrdiff_t y = start / target.rows; y * target.rows < end; ++y) {
-        PixelRows pixels = image.crop(0, {y, 0, 1, columns});
-        pixels.data += channel * pixels.channel_stride;
-        pixels.colour = false;
-        if (!kernels().load_levels(pixels, levels, {row, 0})) throw ValueOutOfRange();
+        load_levels(image, 0, {y, 0, 1, columns}, channel, levels, {row, 0});
         const ptrdiff_t from = std::max(start, y * target.rows);
         const double overlap = double(std::min(end, (y + 1) * target.rows) - from);
         kernels().add_weighted_row(row, levels.bytes, columns, overlap, from == start, sums);

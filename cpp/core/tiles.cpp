@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "core/parallel.hpp"
-#include "simd/table.hpp"
 
 namespace lbpkit {
 namespace {
@@ -69,6 +68,7 @@ const uint8_t* TileCoder::code(size_t plane, uint32_t* table, int copies) {
   const ptrdiff_t length = (rect_.rows - 1) * pitch() + rect_.columns;
   const Tile tile{levels_, task_.levels.bytes, pitch(),   length, scratch_, items_,
                   origin_, rect_.top,          rect_.left};
+  if (chosen.view) return static_cast<const uint8_t*>(chosen.view(tile));
   chosen.kernel(tile, {codes_, table, copies});
   return codes_;
 }
@@ -78,12 +78,9 @@ void TileCoder::load(int channel) {
   if (channel == loaded_) return;
   const Rect window = rect_.grown(task_.op.margin);
   const Rect inside = window.within(task_.images.bounds());
-  PixelRows pixels = task_.images.crop(image_, inside);
-  if (channel != kGrey) {
-    pixels.data += channel * pixels.channel_stride;
-    pixels.colour = false;
-  }
-  convert(pixels, level_at(inside.top, inside.left));
+  const ptrdiff_t bytes = task_.levels.bytes;
+  load_levels(task_.images, image_, inside, channel, task_.levels,
+              {level_at(inside.top, inside.left), pitch() * bytes}, scratch_);
   if (inside.area() != window.area())
     task_.op.reads_values ? zero_border(window, inside) : fill_border(window, inside);
   loaded_ = channel;
@@ -91,22 +88,6 @@ void TileCoder::load(int channel) {
 
 uint8_t* TileCoder::level_at(ptrdiff_t y, ptrdiff_t x) const {
   return levels_ + ((y - rect_.top) * pitch() + x - rect_.left) * ptrdiff_t(task_.levels.bytes);
-}
-
-void TileCoder::convert(PixelRows pixels, uint8_t* to) {
-  const ptrdiff_t bytes = task_.levels.bytes;
-  const Block target{to, pixels.rows, pixels.columns, pitch() * bytes};
-  const bool turned = task_.images.column_major();
-  if (turned) {
-    std::swap(pixels.rows, pixels.columns);
-    std::swap(pixels.row_stride, pixels.column_stride);
-  }
-  const Block first =
-      turned ? Block{scratch_, pixels.rows, pixels.columns, pixels.columns * bytes} : target;
-  if (!kernels().load_levels(pixels, task_.levels, {first.data, first.row_stride})) {
-    throw ValueOutOfRange();
-  }
-  if (turned) kernels().transpose(first, target, bytes);
 }
 
 void TileCoder::zero_border(const Rect& window, const Rect& inside) {

@@ -1,17 +1,11 @@
 // Cuts an image into tiles that fit in cache, and codes them one at a time.
 #pragma once
 
-#include <stdexcept>
-
-#include "core/images.hpp"
+#include "core/levels.hpp"
 #include "core/operator.hpp"
 #include "core/workspace.hpp"
 
 namespace lbpkit {
-
-struct ValueOutOfRange : std::invalid_argument {
-  ValueOutOfRange() : std::invalid_argument("a pixel is NaN or outside data_range") {}
-};
 
 // An operator applied to a batch of images.
 struct Task {
@@ -55,7 +49,6 @@ class TileCoder {
   static constexpr int kNothing = -2;
 
   uint8_t* level_at(ptrdiff_t y, ptrdiff_t x) const;
-  void convert(PixelRows pixels, uint8_t* to);
   void zero_border(const Rect& window, const Rect& inside);
   void fill_border(const Rect& window, const Rect& inside);
 

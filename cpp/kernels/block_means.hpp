@@ -18,12 +18,13 @@ void mean_plane(const Tile& tile, const MeanOptions& options, int plane, ptrdiff
     for (int row = 0; row < Rows; ++row) {
       for (int column = 0; column < Columns; ++column) sum += levels[i + row * pitch + column];
     }
-    means[i] = float(zero + sum / double(Rows * Columns) * unit);
+    // For sixths and ninths, this product is exact wherever the mean is a whole number.
+    means[i] = float(zero + sum * (1.0 / (Rows * Columns)) * unit);
   }
 }
 
 // Block 0 must come first for each tile: it leaves the means that the others are shifted from.
-inline void block_means(const Tile& tile, const MeanOptions& options, const Codes& out) {
+inline const float* block_means(const Tile& tile, const MeanOptions& options) {
   const int scale = options.scale, row = options.block / 3 - 1, column = options.block % 3 - 1;
   const ptrdiff_t pitch = tile.pitch, reach = scale / 2 * (pitch + 1);
   if (options.block == 0) {
@@ -38,11 +39,10 @@ inline void block_means(const Tile& tile, const MeanOptions& options, const Code
   const auto at = [&](int plane, ptrdiff_t top, ptrdiff_t left) {
     return scratch_plane<float>(tile, plane) + top * pitch + left;
   };
-  const float* means = scale == 3 || (!row && !column) ? at(0, row, column)
-                       : scale == 7                    ? at(1, 2 * row - 1, 2 * column - 1)
-                       : row                           ? at(1, row < 0 ? -2 : 1, column - 1)
-                                                       : at(2, -1, column < 0 ? -2 : 1);
-  memcpy(out.values, means, tile.length * sizeof(float));
+  return scale == 3 || (!row && !column) ? at(0, row, column)
+         : scale == 7                    ? at(1, 2 * row - 1, 2 * column - 1)
+         : row                           ? at(1, row < 0 ? -2 : 1, column - 1)
+                                         : at(2, -1, column < 0 ? -2 : 1);
 }
 
 }  // namespace lbpkit::LBPKIT_TARGET

@@ -1,15 +1,11 @@
-// The grey level itself as the code, for grey images and their histograms.
+// The grey level itself as the code, for a histogram of levels.
 #pragma once
 
 #include "kernels/sweep.hpp"
 
 namespace lbpkit::LBPKIT_TARGET {
 
-inline void level_codes(const Tile& tile, size_t code_bytes, uint16_t top, const Codes& out) {
-  if (code_bytes == 1) {
-    memcpy(out.values, tile.levels, tile.length);
-    return;
-  }
+inline void level_codes(const Tile& tile, uint16_t top, const Codes& out) {
   with_level(tile.level_bytes, [&](auto level) {
     const auto* levels = static_cast<const decltype(level)*>(tile.levels);
     constexpr ptrdiff_t kHalf = kLanes<uint16_t>;

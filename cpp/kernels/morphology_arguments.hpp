@@ -10,6 +10,7 @@ namespace lbpkit {
 struct ValueRows {
   PixelRows pixels;
   ptrdiff_t channels;
+  ptrdiff_t plain_bytes;  // of a row, if it is values of the work type one after another; or 0
 };
 
 // The bytes from `begin` to `end` of some rows.
@@ -26,6 +27,13 @@ struct Operand {
 
 constexpr int kMaxSpread = 2;
 constexpr int kRowsAtOnce = 4;  // a column at least this long is shared among so many rows
+constexpr int kMaxSpreadTerms = kRowsAtOnce - 1;
+constexpr int kLeastBareVectors = 3;
+
+// A neighbour is shifted in from the next vector, so it must be less than the shortest vector away.
+constexpr int most_spread(ptrdiff_t channels, ptrdiff_t value_bytes) {
+  return channels == 1 ? kMaxSpread : channels == 3 && value_bytes <= 4 ? 1 : 0;
+}
 
 // The last step, given the original image.
 enum class Finish { none, bound, difference };
@@ -38,13 +46,16 @@ struct Extremes {
   size_t count;
   const uint8_t** pointers;  // scratch, one for each operand
   bool is_column;            // the operands are consecutive rows of the first one
-  int spread;  // for a column, or fewer operands than kRowsAtOnce: take in this many values to
-               // either side too
+  int spread;                // take in this many pixels to either side too
+  int channels;              // above 1, or if not a column, only kMaxSpreadTerms can spread
   bool with_heights;
   double unreached, empty;  // with heights, a value past `unreached` had no operand: give `empty`
   Finish finish;
   uint8_t* const* originals;
   bool upwards = false;  // with few operands: the last row first
+  // If set, few operands that spread are the caller's own rows: they start at 0, have at least
+  // kLeastBareVectors, and end with the span. Receives whether `originals` hold NaN.
+  bool* found_nan = nullptr;
 };
 
 }  // namespace lbpkit

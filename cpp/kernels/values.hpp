@@ -35,6 +35,21 @@ LBPKIT_INLINE void for_each_run(const ValueRows& values, ptrdiff_t y, Run run) {
   }
 }
 
+// Rows shorter than a vector, each as two moves that overlap.
+template <class From, class To>
+LBPKIT_INLINE void copy_short_rows(ptrdiff_t rows, ptrdiff_t bytes, From from, To to) {
+  int size = 1;
+  while (2 * size <= bytes) size *= 2;
+  with_constant<1, 2, 4, 8, 16, 32>(size, [=](auto move) LBPKIT_LAMBDA {
+    for (ptrdiff_t y = 0; y < rows; ++y) {
+      const uint8_t* source = from(y);
+      uint8_t* target = to(y);
+      memcpy(target, source, move);
+      memcpy(target + bytes - move, source + bytes - move, move);
+    }
+  });
+}
+
 // The usual case: contiguous rows of the work type, at least a vector long.
 template <class T>
 bool copy_rows(const PixelRows pixels, ptrdiff_t bytes, uint8_t* const* rows, ptrdiff_t offset) {
@@ -60,17 +75,23 @@ bool copy_rows(const PixelRows pixels, ptrdiff_t bytes, uint8_t* const* rows, pt
 inline bool read_values(const ValueRows& values, PixelType work, uint8_t* const* rows,
                         ptrdiff_t offset) {
   const PixelRows& pixels = values.pixels;
+  const ptrdiff_t plain_bytes = values.plain_bytes;
+  const bool needs_no_check = pixels.type != PixelType::boolean && pixels.type < PixelType::f16;
+  if (plain_bytes && plain_bytes < kLanes<uint8_t> && needs_no_check) {
+    copy_short_rows(
+        pixels.rows, plain_bytes,
+        [pixels](ptrdiff_t y) { return pixels.data + y * pixels.row_stride; },
+        [=](ptrdiff_t y) { return rows[y] + offset; });
+    return true;
+  }
   bool clean = true;
   with_value_types(pixels.type, work, [&](auto pixel_zero, auto work_zero) {
     using T = decltype(pixel_zero);
     using Work = decltype(work_zero);
     constexpr ptrdiff_t kItem = sizeof(T);
     if constexpr (std::is_same_v<T, Work>) {
-      const ptrdiff_t count = pixels.columns * values.channels;
-      if (!pixels.byte_swapped && count >= kLanes<T> &&
-          pixels.column_stride == values.channels * kItem &&
-          (values.channels == 1 || pixels.channel_stride == kItem)) {
-        clean = copy_rows<T>(pixels, count * kItem, rows, offset);
+      if (plain_bytes >= kLanes<uint8_t>) {
+        clean = copy_rows<T>(pixels, plain_bytes, rows, offset);
         return;
       }
     }
@@ -107,8 +128,14 @@ inline bool read_values(const ValueRows& values, PixelType work, uint8_t* const*
 }
 
 // Saturates to the pixel type.
-inline void write_values(const ValueRows& values, PixelType work, uint8_t* const* rows,
-                         ptrdiff_t offset) {
+inline void write_values(const ValueRows& values, PixelType work, uint8_t* const* rows) {
+  if (values.plain_bytes && values.plain_bytes < kLanes<uint8_t>) {
+    return copy_short_rows(
+        values.pixels.rows, values.plain_bytes, [=](ptrdiff_t y) { return rows[y]; },
+        [pixels = values.pixels](ptrdiff_t y) {
+          return const_cast<uint8_t*>(pixels.data) + y * pixels.row_stride;
+        });
+  }
   with_value_types(values.pixels.type, work, [&](auto pixel_zero, auto work_zero) {
     using T = decltype(pixel_zero);
     using Work = decltype(work_zero);
@@ -118,7 +145,7 @@ inline void write_values(const ValueRows& values, PixelType work, uint8_t* const
           values, y,
           [&](uint8_t* __restrict to, ptrdiff_t stride, ptrdiff_t count, ptrdiff_t first,
               ptrdiff_t step) {
-            const Work* __restrict from = reinterpret_cast<Work*>(rows[y] + offset) + first;
+            const Work* __restrict from = reinterpret_cast<Work*>(rows[y]) + first;
             const auto saturated = [](Work value) LBPKIT_LAMBDA {
               constexpr Work kLeast = std::numeric_limits<T>::lowest(),
                              kMost = std::numeric_limits<T>::max();

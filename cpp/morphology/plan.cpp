@@ -30,25 +30,48 @@ void add_line(Plan& plan, int covered, int length, int shift) {
   }
 }
 
-void add_rectangle(Plan& plan, bool interleaved) {
-  const int rows = plan.bottom - plan.top + 1, columns = plan.right - plan.left + 1;
-  const int spread = interleaved ? 0 : std::min((columns - 1) / 2, kMaxSpread);
-  if (rows > kLongestShortColumn) {
-    plan.steps.push_back({{{0, 0, 0}}, StepKind::block_heads, rows});
-    plan.steps.push_back({{{0, 0, 0}}, StepKind::block_tails, rows});
-    plan.steps.push_back({{{1, plan.bottom, 0}, {2, plan.top, 0}}});
-  } else {
-    plan.steps.push_back(column_step(plan.top, plan.bottom));
+void add_column(Plan& plan) {
+  const int rows = plan.bottom - plan.top + 1;
+  if (rows <= kLongestShortColumn) return plan.steps.push_back(column_step(plan.top, plan.bottom));
+  plan.steps.push_back({{{0, 0, 0}}, StepKind::block_heads, rows});
+  plan.steps.push_back({{{0, 0, 0}}, StepKind::block_tails, rows});
+  plan.steps.push_back({{{1, plan.bottom, 0}, {2, plan.top, 0}}});
+}
+
+// A line's first step: a few terms, which then spread. Returns the length that it covers.
+int add_line_start(Plan& plan, int length, int most_spread) {
+  const bool one_row = plan.top == plan.bottom;
+  if (one_row) plan.steps.clear();
+  Step step;
+  step.spread = length <= 3 * kMaxSpreadTerms ? 1 : most_spread;
+  const int width = 2 * step.spread + 1, reach = std::min(length, kMaxSpreadTerms * width);
+  for (int offset = 0; offset < reach; offset += width) {
+    const int at = plan.left + step.spread + std::min(offset, reach - width);
+    step.terms.push_back({last_plane(plan), one_row ? plan.top : 0, at});
   }
+  plan.steps.push_back(step);
+  return reach;
+}
+
+void add_rectangle(Plan& plan, int most_spread) {
+  const int columns = plan.right - plan.left + 1;
+  const int spread = std::min((columns - 1) / 2, most_spread), width = 2 * spread + 1;
+  add_column(plan);
+  // A long column keeps the registers busy, so it spreads only where that saves a step.
+  const bool is_short = plan.steps.back().terms.size() <= kMaxSpreadTerms;
+  const bool column_spreads = columns == width ? is_short || most_spread == kMaxSpread
+                                               : is_short && columns > kMaxSpreadTerms * width;
+  if (spread > 0 && !column_spreads)
+    return add_line(plan, add_line_start(plan, columns, spread), columns, 0);
   plan.steps.back().spread = spread;
-  if (columns > 2 * spread + 1) return add_line(plan, 2 * spread + 1, columns, plan.left + spread);
+  if (columns > width) return add_line(plan, width, columns, plan.left + spread);
   for (Term& term : plan.steps.back().terms) term.dx = plan.left + spread;
 }
 
 // A footprint may be built on a small square, which takes a single cheap step.
 void add_pairing(Plan& plan, const Footprint& footprint) {
   plan.steps = steps_by_pairing(footprint, 0);
-  for (int spread = 1; spread <= kMaxSpread && !footprint.interleaved; ++spread) {
+  for (int spread = 1; spread <= footprint.most_spread; ++spread) {
     std::vector<Step> steps = steps_by_pairing(footprint, spread);
     if (loads_of(steps) < loads_of(plan.steps)) plan.steps = std::move(steps);
   }
@@ -119,7 +142,7 @@ Plan plan_footprint(const Footprint& footprint) {
   if (plan.with_heights) {
     add_heights(plan, footprint);
   } else if (members == (plan.bottom - plan.top + 1) * (plan.right - plan.left + 1)) {
-    add_rectangle(plan, footprint.interleaved);
+    add_rectangle(plan, footprint.most_spread);
   } else {
     add_pairing(plan, footprint);
   }

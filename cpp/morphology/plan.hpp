@@ -11,7 +11,7 @@ struct Footprint {
   int rows, columns;
   int origin_row, origin_column;
   const uint8_t* members;  // row by row
-  bool interleaved;        // the image has channels, so that a step cannot spread
+  int most_spread;         // that the kernel has for the image's pixels
   const double* heights;   // null if flat
 };
 

@@ -7,7 +7,8 @@ namespace {
 
 void add_stage(std::vector<Node>& nodes, const Plan& plan, bool dilates) {
   const int input = int(nodes.size()) - 1;
-  nodes.back().outside = dilates ? Node::Outside::lowest : Node::Outside::highest;
+  nodes.back().outside = nodes.back().beside =
+      dilates ? Node::Outside::lowest : Node::Outside::highest;
   for (Step step : plan.steps) {
     for (Term& term : step.terms) {
       term.plane += input;
@@ -22,7 +23,12 @@ void add_stage(std::vector<Node>& nodes, const Plan& plan, bool dilates) {
       step.kind =
           step.kind == StepKind::block_heads ? StepKind::block_tails : StepKind::block_heads;
     }
-    nodes.push_back({step, dilates});
+    const bool upright =
+        !step.with_heights && step.spread == 0 &&
+        std::all_of(step.terms.begin(), step.terms.end(), [&](const Term& term) {
+          return term.dx == 0 && nodes[term.plane].beside != Node::Outside::computed;
+        });
+    nodes.push_back({step, dilates, {}, upright ? nodes[input].beside : Node::Outside::computed});
   }
 }
 
@@ -38,6 +44,11 @@ Program::Program(const Plan& plan, Operation operation)
            : two_stages && with_heights         ? Finish::bound
                                                 : Finish::none;
 
+  const Step& first = plan.steps.front();
+  can_read_bare = plan.steps.size() == 1 && first.spread > 0 &&
+                  first.terms.size() <= kMaxSpreadTerms && plan.top <= 0 && plan.bottom >= 0 &&
+                  plan.left == -first.spread && plan.right == first.spread;
+
   std::vector<int> oldest(nodes.size(), INT32_MAX);
   const auto read_at = [&](size_t index, const Node& reader, int dy, int dx, int rows_ahead) {
     Node& node = nodes[index];
@@ -47,7 +58,7 @@ Program::Program(const Plan& plan, Operation operation)
     node.right = std::max(node.right, reader.right + dx + reader.step.spread);
     oldest[index] = std::min(oldest[index], reader.bottom + dy);
   };
-  const Node output{{}, false, {}, 0, 0, 0, 0};
+  const Node output{{}, false, {}, {}, 0, 0, 0, 0};
   read_at(nodes.size() - 1, output, 0, 0, 0);
   read_at(0, output, 0, 0, 0);  // for the last step, and so that no row is overwritten unread
   for (size_t index = nodes.size(); index-- > 0;) {

@@ -14,6 +14,8 @@ struct Node {
   bool largest = false;
   // A stage's input stops at the image's edge, and is then whatever that stage ignores.
   enum class Outside { computed, highest, lowest } outside = Outside::computed;
+  // The same, for the sides alone. Steps that only look up and down pass it on.
+  Outside beside = Outside::computed;
   // The offsets from an output pixel at which this plane is read. It runs `bottom` rows ahead.
   int top = INT32_MAX, bottom = INT32_MIN, left = INT32_MAX, right = INT32_MIN;
   int history = 0;  // rows kept behind the newest
@@ -25,6 +27,7 @@ struct Program {
   std::vector<Node> nodes;
   Finish finish;
   bool with_heights;
+  bool can_read_bare;  // one short step that spreads, with the origin in its middle column
   size_t loads;
   size_t most_terms = 2;
 };

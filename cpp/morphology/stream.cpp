@@ -34,24 +34,30 @@ double type_limit(PixelType type, bool highest) {
 // fewer calls than from staying in L1.
 ptrdiff_t block_rows(const Program& program, ptrdiff_t row_bytes) {
   const ptrdiff_t planes = program.nodes.size();
-  const ptrdiff_t least = planes > 3                          ? 2 * kRowsAtOnce
-                          : program.most_terms >= kRowsAtOnce ? kRowsAtOnce
-                                                              : 1;
-  const ptrdiff_t fitting = kBlockBytes / (row_bytes * planes);
-  return std::clamp(fitting < kRowsAtOnce ? fitting : fitting / kRowsAtOnce * kRowsAtOnce, least,
-                    kMaxBlockRows);
+  const ptrdiff_t least = (planes > 3 ? 4 : 2) * kRowsAtOnce;
+  return std::clamp(kBlockBytes / (row_bytes * planes) / least * least, least, kMaxBlockRows);
 }
 
 struct Ring {
   uint8_t** table;  // every row, twice over, so that a run of rows never wraps
   ptrdiff_t size;
-  ptrdiff_t first_row, end_row;  // what is needed
-  ptrdiff_t begin, end;          // bytes from the piece's first column
-  ptrdiff_t base_row, base;      // table[base] is row base_row, which is the oldest
+  uint8_t* storage;  // has one more row, which stands for all those outside the image
+  ptrdiff_t pitch;
+  ptrdiff_t first_row, end_row;            // what is needed
+  ptrdiff_t begin, end;                    // bytes from the piece's first column
+  ptrdiff_t computed_begin, computed_end;  // those in vectors that are not constant
+  ptrdiff_t base_row, base;                // table[base] is row base_row, which is the oldest
 
-  uint8_t* const* from(ptrdiff_t row) const {
+  ptrdiff_t slot(ptrdiff_t row) const {
     const ptrdiff_t index = base + row - base_row;
-    return table + (index >= size ? index - size : index);
+    return index >= size ? index - size : index;
+  }
+  uint8_t* const* from(ptrdiff_t row) const { return table + slot(row); }
+  uint8_t* stored(ptrdiff_t index) const { return storage + index * pitch; }
+  void point(ptrdiff_t index, uint8_t* row) const { table[index] = table[index + size] = row; }
+
+  Span computed(ptrdiff_t first, ptrdiff_t last) const {
+    return {from(first), last - first, computed_begin, computed_end};
   }
 };
 
@@ -67,7 +73,8 @@ class Stream {
         pixel_bytes_(job.channels * job.work_bytes),
         image_begin_(-piece.left * pixel_bytes_),
         image_end_((job.images.first.columns - piece.left) * pixel_bytes_),
-        block_(block_rows(job.program, piece.columns * pixel_bytes_)),
+        bare_(reads_bare()),
+        block_(bare_ ? kMaxBlockRows : block_rows(job.program, piece.columns * pixel_bytes_)),
         memory_(lay_out(nullptr)) {
     lay_out(memory_.data());
   }
@@ -75,6 +82,7 @@ class Stream {
   void run() {
     ptrdiff_t start = piece_.top;
     for (const Node& node : nodes_) start = std::min(start, piece_.top + node.top - node.bottom);
+    start = piece_.top - round_up(piece_.top - start, block_);
     for (size_t index = 0; index < nodes_.size(); ++index) prepare(index, start);
     for (ptrdiff_t y = start; y < piece_.bottom(); y += block_) {
       checkpoint();
@@ -92,6 +100,14 @@ class Stream {
   }
 
  private:
+  bool reads_bare() const {
+    const PixelRows& pixels = job_.images.first;
+    return job_.program.can_read_bare && pixels.data != job_.out.first.data &&
+           pixels.type != PixelType::boolean && piece_.columns == pixels.columns &&
+           job_.values(job_.images, pixels).plain_bytes >= kLeastBareVectors * kVector &&
+           job_.is_aligned(job_.images.crop(image_, piece_));
+  }
+
   // Places everything in one block, or only measures it if `memory` is null. Returns its size.
   size_t lay_out(uint8_t* memory) {
     size_t used = 0;
@@ -113,15 +129,15 @@ class Stream {
       ring.begin = node.left * pixel_bytes_ - floor_modulo(node.left * pixel_bytes_, kVector);
       ring.end =
           ring.begin + round_up((piece_.columns + node.right) * pixel_bytes_ - ring.begin, kVector);
+      ring.computed_begin = ring.begin, ring.computed_end = ring.end;
       // Whole vectors reach into the rows either side, for values that are never used. An odd pitch
       // spreads a column over the sets of the cache.
-      const ptrdiff_t pitch = (ring.end - ring.begin + kVector) | kVector;
+      ring.pitch = (ring.end - ring.begin + kVector) | kVector;
       ring.table = reinterpret_cast<uint8_t**>(take(2 * ring.size * sizeof(void*)));
-      uint8_t* rows = take(ring.size * pitch + 2 * kVector);
+      uint8_t* rows = take((ring.size + 1) * ring.pitch + 2 * kVector);
       if (!memory) continue;
-      for (ptrdiff_t row = 0; row < ring.size; ++row) {
-        ring.table[row] = ring.table[row + ring.size] = rows + kVector + row * pitch - ring.begin;
-      }
+      ring.storage = rows + kVector - ring.begin;
+      for (ptrdiff_t slot = 0; slot < ring.size; ++slot) ring.point(slot, ring.stored(slot));
       rings_[index] = ring;
     }
     return used;
@@ -132,9 +148,14 @@ class Stream {
     Ring& ring = rings_[index];
     const ptrdiff_t rows_ahead = node.step.kind == StepKind::block_tails ? node.step.block - 1 : 0;
     ring.base_row = start + node.bottom - node.history + rows_ahead;
-    if (node.outside == Node::Outside::computed) return;
+    if (node.beside == Node::Outside::computed) return;
+    uint8_t* const outside = ring.stored(ring.size);
+    if (node.outside != Node::Outside::computed) fill(node, {&outside, 1, ring.begin, ring.end});
+    if ((index == 0 && bare_) || index + 1 == nodes_.size()) return;
     fill(node, {ring.table, ring.size, ring.begin, std::min(image_begin_, ring.end)});
     fill(node, {ring.table, ring.size, std::max(image_end_, ring.begin), ring.end});
+    ring.computed_begin = std::max(ring.begin, image_begin_);
+    ring.computed_end = std::min(ring.end, round_up(image_end_, kVector));
   }
 
   // With heights, the ignored value leaves room to add one without overflow.
@@ -144,7 +165,7 @@ class Stream {
 
   void fill(const Node& node, const Span& span) const {
     if (span.row_count <= 0 || span.begin >= span.end) return;
-    kernels_.fill_rows(span, job_.work, ignored(node.outside == Node::Outside::highest));
+    kernels_.fill_rows(span, job_.work, ignored(node.beside == Node::Outside::highest));
   }
 
   void produce(size_t index, ptrdiff_t first, ptrdiff_t end) {
@@ -153,21 +174,27 @@ class Stream {
     if (node.step.kind != StepKind::terms) return produce_blocks(index, first, end);
     if (index + 1 == nodes_.size()) return produce_output(first, end);
     if (node.outside == Node::Outside::computed) {
-      return combine(node, first, {ring.from(first), end - first, ring.begin, ring.end},
-                     Finish::none);
+      return combine(node, first, ring.computed(first, end), Finish::none);
     }
 
     const ptrdiff_t top = std::clamp<ptrdiff_t>(0, first, end),
                     bottom = std::clamp(job_.images.first.rows, first, end);
-    fill(node, {ring.from(first), top - first, ring.begin, ring.end});
-    fill(node, {ring.from(bottom), end - bottom, ring.begin, ring.end});
-    const Span inside{ring.from(top), bottom - top, std::max(ring.begin, image_begin_),
-                      std::min(ring.end, image_end_)};
-    if (inside.row_count <= 0 || inside.begin >= inside.end) return;
+    for (ptrdiff_t y = first; y < top; ++y) ring.point(ring.slot(y), ring.stored(ring.size));
+    for (ptrdiff_t y = bottom; y < end; ++y) ring.point(ring.slot(y), ring.stored(ring.size));
+    if (index == 0 && bare_) {
+      const PixelRows pixels = job_.images.crop(image_, {});
+      for (ptrdiff_t y = top; y < bottom; ++y)
+        ring.point(ring.slot(y), const_cast<uint8_t*>(pixels.data) + y * pixels.row_stride);
+      return;
+    }
+    // These take over the slots of rows above the image.
+    for (ptrdiff_t y = top; y < std::min(bottom, ring.size); ++y)
+      ring.point(ring.slot(y), ring.stored(ring.slot(y)));
+    const Span inside = ring.computed(top, bottom);
+    if (top == bottom || inside.begin >= std::min(inside.end, image_end_)) return;
     if (index == 0) return read_image(top, bottom);
-    const ptrdiff_t whole_vectors = inside.begin + round_up(inside.end - inside.begin, kVector);
-    combine(node, top, {inside.rows, inside.row_count, inside.begin, whole_vectors}, Finish::none);
-    fill(node, {inside.rows, inside.row_count, inside.end, whole_vectors});
+    combine(node, top, inside, Finish::none);
+    fill(node, {inside.rows, inside.row_count, image_end_, inside.end});
   }
 
   void read_image(ptrdiff_t first, ptrdiff_t end) const {
@@ -179,7 +206,7 @@ class Stream {
       if (top >= bottom) return;
       PixelRows pixels = job_.images.crop(image_, {top, wanted.left, bottom - top, wanted.columns});
       if (saved) pixels.data = saved, pixels.row_stride = pixels.columns * pixels.column_stride;
-      if (!kernels_.read_values({pixels, job_.channels}, job_.work, rings_[0].from(top),
+      if (!kernels_.read_values(job_.values(job_.images, pixels), job_.work, rings_[0].from(top),
                                 (wanted.left - piece_.left) * pixel_bytes_)) {
         throw FoundNaN();
       }
@@ -200,17 +227,16 @@ class Stream {
   void produce_output(ptrdiff_t first, ptrdiff_t end) {
     const Ring& ring = rings_[nodes_.size() - 1];
     const PixelRows out = job_.out.crop(image_, {first, piece_.left, end - first, piece_.columns});
-    const ptrdiff_t bytes = piece_.columns * pixel_bytes_;
-    if (out.type != job_.work || out.byte_swapped || bytes < kVector || !job_.is_packed(job_.out) ||
-        (uintptr_t(out.data) | uintptr_t(out.row_stride)) % uintptr_t(job_.work_bytes) != 0) {
+    const ValueRows values = job_.values(job_.out, out);
+    if (values.plain_bytes < kVector || !job_.is_aligned(out)) {
       combine(nodes_.back(), first, {ring.from(first), out.rows, ring.begin, ring.end},
               job_.program.finish);
-      return kernels_.write_values({out, job_.channels}, job_.work, ring.from(first), 0);
+      return kernels_.write_values(values, job_.work, ring.from(first));
     }
     uint8_t* rows[kMaxBlockRows];
     for (ptrdiff_t y = 0; y < out.rows; ++y)
       rows[y] = const_cast<uint8_t*>(out.data) + y * out.row_stride;
-    combine(nodes_.back(), first, {rows, out.rows, 0, bytes}, job_.program.finish);
+    combine(nodes_.back(), first, {rows, out.rows, 0, values.plain_bytes}, job_.program.finish);
   }
 
   void produce_blocks(size_t index, ptrdiff_t first, ptrdiff_t end) {
@@ -222,9 +248,9 @@ class Stream {
     const auto extend = [&](ptrdiff_t top, ptrdiff_t bottom, int towards) {
       if (top >= bottom) return;
       const Operand operands[] = {{input.from(top), 0, 0}, {ring.from(top + towards), 0, 0}};
-      kernels_.extremes({ring.from(top), bottom - top, ring.begin, ring.end}, job_.work,
-                        {node.largest, operands, towards ? 2u : 1u, nullptr, false, 0, false, 0, 0,
-                         Finish::none, nullptr, tails});
+      kernels_.extremes(ring.computed(top, bottom), job_.work,
+                        {node.largest, operands, towards ? 2u : 1u, nullptr, false, 0, 1, false, 0,
+                         0, Finish::none, nullptr, tails});
     };
     for (ptrdiff_t row = first; row < end;) {
       const ptrdiff_t next_block = row - floor_modulo(row, block) + block;
@@ -252,6 +278,7 @@ class Stream {
                   pointers_,
                   node.step.is_column,
                   node.step.spread,
+                  int(job_.channels),
                   node.step.with_heights,
                   0,
                   0,
@@ -262,7 +289,11 @@ class Stream {
       pass.empty = type_limit(job_.images.first.type, !node.largest);
       if (std::isinf(pass.empty)) pass.unreached = pass.empty;
     }
-    kernels_.extremes(span, job_.work, pass);
+    if (!bare_ || &node != &nodes_[1]) return kernels_.extremes(span, job_.work, pass);
+    bool found_nan = false;
+    pass.originals = rings_[0].from(first), pass.found_nan = &found_nan;
+    kernels_.extremes({span.rows, span.row_count, 0, image_end_}, job_.work, pass);
+    if (found_nan) throw FoundNaN();
   }
 
   const MorphologyJob& job_;
@@ -272,6 +303,7 @@ class Stream {
   Rect piece_;
   const SavedRows* saved_;
   ptrdiff_t pixel_bytes_, image_begin_, image_end_;
+  bool bare_;        // ring 0 points at the caller's rows, in place of copies
   ptrdiff_t block_;  // rows made at a time
   Ring* rings_;
   Operand* operands_;

@@ -30,6 +30,15 @@ struct MorphologyJob {
     return array.first.column_stride == channels * item &&
            (channels == 1 || array.first.channel_stride == item);
   }
+
+  bool is_aligned(const PixelRows& pixels) const {
+    return ((uintptr_t(pixels.data) | uintptr_t(pixels.row_stride)) & (work_bytes - 1)) == 0;
+  }
+
+  ValueRows values(const Images& array, const PixelRows& pixels) const {
+    const bool is_plain = is_packed(array) && !pixels.byte_swapped && pixels.type == work;
+    return {pixels, channels, is_plain ? pixels.columns * channels * work_bytes : 0};
+  }
 };
 
 // When the output is the input: copies of the rows around a piece, which others will overwrite.

@@ -1,7 +1,8 @@
 #include "pyramid/octave.hpp"
 
+#include "core/levels.hpp"
 #include "core/parallel.hpp"
-#include "core/tiles.hpp"
+#include "core/workspace.hpp"
 #include "simd/table.hpp"
 
 namespace lbpkit {
@@ -17,12 +18,10 @@ void Octave::load(const Images& image, const Levels& levels, int white, int thre
         Rect{ptrdiff_t(index) / across * height, ptrdiff_t(index) % across * width, height, width}
             .within(image.bounds());
     const ptrdiff_t stride = rect.columns * levels.bytes;
-    const Workspace<Octave> memory(rect.rows * stride);
+    const Workspace<Octave> memory(2 * rect.rows * stride);
     for (int channel = 0; channel < channels; ++channel) {
-      PixelRows pixels = image.crop(0, rect);
-      pixels.data += channel * pixels.channel_stride;
-      pixels.colour = false;
-      if (!kernels().load_levels(pixels, levels, {memory.data(), stride})) throw ValueOutOfRange();
+      load_levels(image, 0, rect, channel, levels, {memory.data(), stride},
+                  memory.data() + rect.rows * stride);
       for (ptrdiff_t y = 0; y < rect.rows; ++y) {
         kernels().pyramid_values(memory.data() + y * stride, levels.bytes, rect.columns, gain,
                                  row(channel, 0, rect.top + y) + rect.left);

@@ -1,7 +1,5 @@
 #include "pyramid/recipe.hpp"
 
-#include <optional>
-
 #include "core/parallel.hpp"
 #include "simd/table.hpp"
 

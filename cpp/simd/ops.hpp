@@ -1,5 +1,5 @@
 // The few operations that xsimd lacks, or does slowly. This is the only file with intrinsics, and
-// each operation ends in a portable form.
+// each operation ends in a form that NEON can take.
 #pragma once
 
 #include "simd/vector.hpp"
@@ -51,11 +51,9 @@ LBPKIT_INLINE Vec<uint16_t> high_product(Vec<uint16_t> a, Vec<uint16_t> b) {
 LBPKIT_INLINE Vec<int32_t> pair_products(Vec<int32_t> a, Vec<int32_t> b) {
 #ifdef LBPKIT_X86
   return LBPKIT_X86(madd_epi16)(a, b);
-#elif XSIMD_WITH_NEON64
+#else
   const int16x8_t x = vreinterpretq_s16_s32(a), y = vreinterpretq_s16_s32(b);
   return vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
-#else
-  return ((a << 16) >> 16) * ((b << 16) >> 16) + (a >> 16) * (b >> 16);
 #endif
 }
 

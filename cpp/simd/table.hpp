@@ -20,15 +20,15 @@ struct KernelTable {
                            bool first, double* sums);
   void (*shrink_row)(double* sums, const ShrinkOptions&, void* out);
   void (*square_codes)(const Tile&, const SquareOptions&, const Codes&);
-  void (*block_means)(const Tile&, const MeanOptions&, const Codes&);
+  const float* (*block_means)(const Tile&, const MeanOptions&);
   void (*circle_bits)(const Tile&, const Circle&, size_t word_bytes);
   void (*circle_mappings)(const Tile&, int count, const PatternOptions&, const Codes&);
   void (*circle_variance)(const Tile&, const Circle&, const VarianceOptions&, const Codes*);
   void (*skimage_bits)(const Tile&, const Circle&);
   void (*skimage_variance)(const Tile&, const Circle&, const Codes&);
-  void (*level_codes)(const Tile&, size_t code_bytes, uint16_t top, const Codes&);
+  void (*level_codes)(const Tile&, uint16_t top, const Codes&);
   bool (*read_values)(const ValueRows&, PixelType work, uint8_t* const* rows, ptrdiff_t offset);
-  void (*write_values)(const ValueRows&, PixelType work, uint8_t* const* rows, ptrdiff_t offset);
+  void (*write_values)(const ValueRows&, PixelType work, uint8_t* const* rows);
   void (*fill_rows)(const Span&, PixelType, double value);
   void (*extremes)(const Span&, PixelType, const Extremes&);
   void (*count_above)(const Block&, size_t level_bytes, int threshold, uint32_t* by_row,

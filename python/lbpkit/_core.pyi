@@ -58,7 +58,8 @@ def histograms(
     threads: int,
     /,
 ) -> NDArray[Any]: ...
-def grey_levels(code_bytes: int, bins: int, /) -> Operator: ...
+def level_map(level_bytes: int, /) -> Operator: ...
+def level_bins(bins: int, /) -> Operator: ...
 
 class Sampling:
     def __init__(self, offsets: Sequence[Sequence[float]], margin: int, /) -> None: ...
@@ -75,7 +76,8 @@ class FootprintPlan:
         self,
         footprint: NDArray[np.bool_],
         heights: NDArray[np.float64] | None,
-        interleaved: bool,
+        channels: int,
+        item_bytes: int,
         /,
     ) -> None: ...
     @property

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -67,8 +68,14 @@ class Levels:
             )
         return math.ceil(levels)
 
-    def out_of_range(self, array: Array) -> ValueError:
-        """Explains why a kernel refused `array`."""
+    def run(self, array: Array, kernel: Callable[..., Array], *arguments: Any) -> Array:
+        """Calls a kernel that reads `array` as these levels, and explains a refusal."""
+        try:
+            return kernel(*arguments)
+        except _core.ValueOutOfRange:
+            raise self._out_of_range(array) from None
+
+    def _out_of_range(self, array: Array) -> ValueError:
         lowest, highest = array.min(), array.max()
         if not (np.isfinite(lowest) and np.isfinite(highest)):
             return ValueError(

@@ -65,13 +65,10 @@ class Picture(NamedTuple):
         if to_bytes:
             levels.span("this descriptor")
         new_top = 255 if to_bytes else levels.top * 257 if levels.top <= 255 else levels.top
-        try:
-            planes = _core.shrink(
-                self.pixels, self.colour, levels.core, *size, levels.top, new_top,
-                kernel_threads(threads),
-            )  # fmt: skip
-        except _core.ValueOutOfRange:
-            raise levels.out_of_range(self.pixels) from None
+        planes = levels.run(
+            self.pixels, _core.shrink, self.pixels, self.colour, levels.core, *size, levels.top,
+            new_top, kernel_threads(threads),
+        )  # fmt: skip
         return Picture(
             planes.transpose(1, 2, 0) if self.colour else planes[0],
             self.colour,

@@ -86,18 +86,15 @@ class Recipe:
     def histograms(self, picture: Picture, threads: int | None) -> Array:
         pixels = Pixels(picture.pixels, picture.data_range, picture.channels, threads)
         pixels.require_side(1)
-        pixels.levels.span("this descriptor")
-        try:
-            return _core.pyramid_histograms(
-                self._core, pixels.array, pixels.colour, pixels.levels.core, pixels.levels.top,
-                pixels.threads,
-            )  # fmt: skip
-        except _core.ValueOutOfRange:
-            raise pixels.levels.out_of_range(pixels.array) from None
+        array, levels = pixels.array, pixels.levels
+        levels.span("this descriptor")
+        return levels.run(
+            array, _core.pyramid_histograms, self._core, array, pixels.colour, levels.core,
+            levels.top, pixels.threads,
+        )  # fmt: skip
 
     def __call__(self, picture: Picture, threads: int | None) -> Array:
         squares = self.histograms(picture, threads)
-        if self.power != 0.5:
-            squares **= 2 * self.power
+        squares **= 2 * self.power
         squares *= (self._shares / np.add.reduceat(squares, self._starts)).repeat(self._repeats)
         return np.asarray(np.sqrt(squares.astype(np.float32)))

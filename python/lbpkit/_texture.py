@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import math
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -32,6 +33,12 @@ class Histogram(NamedTuple):
 
 def histogram_form(normalize: bool) -> _core.HistogramForm:
     return _SHARES if flag("normalize", normalize) else _COUNTS
+
+
+@cache
+def level_counts(bins: int) -> Histogram:
+    """Counts the grey levels themselves. The last bin takes every level from its own up."""
+    return Histogram(_core.level_bins(bins), _COUNTS, (bins,))
 
 
 class Pixels:
@@ -63,23 +70,18 @@ class Pixels:
     def maps(self, operator: _core.Operator, code: np.dtype[Any]) -> Array:
         """Shape (planes, ..., H, W)."""
         self.require_side(1)
-        try:
-            return _core.maps(
-                operator, self.array, self.colour, self.levels.core, code, self.threads
-            )
-        except _core.ValueOutOfRange:
-            raise self.levels.out_of_range(self.array) from None
+        array, levels = self.array, self.levels
+        return levels.run(
+            array, _core.maps, operator, array, self.colour, levels.core, code, self.threads
+        )
 
     def grey(self) -> Array:
-        """The grey levels themselves, as uint8 or uint16."""
-        array = self.array
-        is_plain = (
-            array.dtype == np.uint8 and self.levels.data_range == (0, 255) and not self.colour
-        )
-        if is_plain and array.flags.c_contiguous and array.size:
-            return array
+        """The grey levels themselves, as uint8 or uint16. It may be the caller's own array."""
         code = np.min_scalar_type(self.levels.top)
-        levels: Array = self.maps(_core.grey_levels(code.itemsize, 0), code)[0]
+        is_whole_range = self.levels.data_range == (0, 256**code.itemsize - 1)
+        if self.array.dtype == code and is_whole_range and not self.colour and self.array.size:
+            return self.array
+        levels: Array = self.maps(_core.level_map(code.itemsize), code)[0]
         return levels
 
     def histograms(
@@ -90,14 +92,11 @@ class Pixels:
         regions = _WHOLE_IMAGE
         if not (mask is None and labels is None and label_ids is None and cells is None):
             regions = checked_regions(self.shape, math.prod(shape), mask, labels, label_ids, cells)
-        mask, labels, label_ids, cells = regions
-        try:
-            return _core.histograms(
-                operator, self.array, self.colour, self.levels.core, form, shape,
-                mask, labels, label_ids, cells, self.threads,
-            )  # fmt: skip
-        except _core.ValueOutOfRange:
-            raise self.levels.out_of_range(self.array) from None
+        array, levels = self.array, self.levels
+        return levels.run(
+            array, _core.histograms, operator, array, self.colour, levels.core, form, shape,
+            *regions, self.threads,
+        )  # fmt: skip
 
 
 _PARAMETERS = {

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from . import _core, descriptors
+from . import descriptors
 from ._describing import Describer
 from ._picture import Picture
 from ._regions import checked_regions
-from ._texture import Histogram, Pixels, histogram_form
+from ._texture import Pixels, level_counts
 from ._types import Array, Channels, DataRange
 from .descriptors.base import BuiltIn, WholeImage
 
@@ -59,8 +59,7 @@ def region_table(
         for row, box in zip(features, _boxes(picture, labels, ids), strict=True):
             row[:] = describer.vector(box)
     blank = Pixels(np.broadcast_to(np.uint8(0), labels.shape), None, "none", threads)
-    one_bin = Histogram(_core.grey_levels(2, 1), histogram_form(False), ())
-    counts = blank.histograms(one_bin, None, labels, ids, None)
+    counts = blank.histograms(level_counts(1), None, labels, ids, None)[:, 0]
     columns = dict(zip(chosen.feature_names, features.T, strict=True))
     return {
         "label": ids.astype(labels.dtype if labels.itemsize == 8 else np.int64),

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import TYPE_CHECKING, Literal
 
 from .. import _core
 from .._arrays import as_image
 from .._checks import one_of, real_number, whole_number
-from .._texture import Histogram, Pixels, histogram_form
+from .._texture import Pixels, level_counts
 from .._types import Array, Channels, DataRange
 from .filters import black_tophat, white_tophat
 from .footprints import rectangle
@@ -50,7 +49,10 @@ def object_box(
         raise ValueError(f"trim must be from 0 to below 0.5, not {trim}")
     least = whole_number("min_size", min_size, 1)
     detail = object_detail(Pixels(image, data_range, channels, threads), footprint, tophat, threads)
-    (top, bottom), (left, right) = _core.box_above(detail, otsu_threshold(detail, threads), trim)
+    turned = not detail.flags.c_contiguous  # the top-hat of a column-major image is one too
+    stored = detail.T if turned else detail
+    box = _core.box_above(stored, otsu_threshold(stored, threads), trim)
+    (top, bottom), (left, right) = reversed(box) if turned else box
     if min(bottom - top, right - left) < least:
         return slice(0, detail.shape[0]), slice(0, detail.shape[1])
     return slice(top, bottom), slice(left, right)
@@ -88,11 +90,6 @@ def object_detail(
 
 def otsu_threshold(levels: Array, threads: int | None) -> int:
     """The lowest level that best splits the values into those up to it and those above."""
-    histogram = _level_counts(256 if levels.itemsize == 1 else int(levels.max() | 255) + 1)
+    histogram = level_counts(256 if levels.itemsize == 1 else int(levels.max() | 255) + 1)
     counts = Pixels(levels, None, "none", threads).histograms(histogram, None, None, None, None)
     return _core.otsu_threshold(counts)
-
-
-@cache
-def _level_counts(bins: int) -> Histogram:
-    return Histogram(_core.grey_levels(2, bins), histogram_form(False), (bins,))

@@ -141,7 +141,7 @@ def _filter(
     turned = not array.flags.c_contiguous and (
         0 < abs(array.strides[row_axis]) < abs(array.strides[row_axis + 1])
     )
-    plan = plan_for(footprint, heights, array.dtype, turned, has_channels and array.shape[-1] > 1)
+    plan = plan_for(footprint, heights, array.dtype, turned, array.shape[-1] if has_channels else 1)
     if out is not None:
         array = _safe_input(array, out)
     if turned:

@@ -19,9 +19,9 @@ _MAX_REMEMBERED_BYTES = 1 << 20
 
 
 def plan_for(
-    footprint: Any, heights: Any, dtype: np.dtype[Any], turned: bool, interleaved: bool
+    footprint: Any, heights: Any, dtype: np.dtype[Any], turned: bool, channels: int
 ) -> _core.FootprintPlan:
-    """`turned` plans for the transposed image, and `interleaved` for one of several channels."""
+    """For pixels of `dtype` and `channels`. `turned` plans for the transposed image."""
     members = as_array(footprint, "footprint")
     if members.ndim != 2 or members.dtype.kind not in "buif":
         raise ValueError(
@@ -33,7 +33,9 @@ def plan_for(
         require_within_limits(members.shape)
     packed = None if heights is None else _checked_heights(heights, members, dtype)
     make = _plan if remembered else _plan.__wrapped__
-    return make(members.tobytes(), members.dtype, members.shape, packed, turned, interleaved)
+    return make(
+        members.tobytes(), members.dtype, members.shape, packed, turned, channels, dtype.itemsize
+    )
 
 
 @lru_cache(maxsize=32)
@@ -43,7 +45,8 @@ def _plan(
     shape: tuple[int, int],
     heights: bytes | None,
     turned: bool,
-    interleaved: bool,
+    channels: int,
+    item_bytes: int,
 ) -> _core.FootprintPlan:
     require_within_limits(shape)
     given = np.frombuffer(values, dtype).reshape(shape)
@@ -58,7 +61,7 @@ def _plan(
     raised = None if heights is None else np.frombuffer(heights).reshape(shape)
     if turned:
         members, raised = members.T, None if raised is None else raised.T
-    plan = _core.FootprintPlan(members, raised, interleaved)
+    plan = _core.FootprintPlan(members, raised, channels, item_bytes)
     if plan.loads > MAX_LOADS:
         raise ValueError(
             f"the footprint is too large and scattered: it needs {plan.loads:,} loads a "

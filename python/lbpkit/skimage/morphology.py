@@ -244,6 +244,7 @@ def _odd_footprints(footprint: Any) -> list[Array]:
             raise ValueError(f"footprint must have two axes, not shape {np.shape(given)}")
         require_within_limits(np.shape(given))
         members = np.asarray(given) != 0
-        odd = np.pad(members, [(1 - side % 2, 0) for side in members.shape])
+        odd = np.zeros([side | 1 for side in members.shape], bool)
+        odd[1 - members.shape[0] % 2 :, 1 - members.shape[1] % 2 :] = members
         footprints += [odd] * whole_number("a footprint's repeats", repeats, 1, 1 << 16)
     return footprints
