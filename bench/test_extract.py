@@ -1,7 +1,5 @@
 """Folders of files, on all cores."""
 
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -9,7 +7,7 @@ import pytest
 from PIL import Image
 
 import lbpkit
-from inputs import data, read
+from inputs import command, data, read
 from lbpkit._runtime import worker_count
 from report import within
 
@@ -40,11 +38,11 @@ def test_extract(race, name):
 
 def test_command(race, tmp_path):
     output = tmp_path / "features.npz"
-    command = [sys.executable, "-m", "lbpkit", "extract", data("wang"), "-o", output]
-    subprocess.check_output(command)
+    run = command("extract", data("wang"), "-o", output)
+    run()
     np.testing.assert_array_equal(np.load(output)["features"], lbpkit.extract(data("wang")))
     race(
         "lbpkit extract, wang, with start-up",
-        lambda: subprocess.check_output(command),
+        run,
         within(None, "extract", lambda: lbpkit.extract(data("wang"))),
     )

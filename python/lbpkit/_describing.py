@@ -6,7 +6,7 @@ import os
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,6 +14,7 @@ import numpy as np
 
 from ._arrays import is_pil_image
 from ._picture import MAX_PIXELS, Picture, load_picture
+from ._progress import tracked
 from ._runtime import worker_count
 from ._types import Array, Channels, DataRange
 from .descriptors import BuiltIn, Descriptor
@@ -67,15 +68,33 @@ class Describer:
             return _failure(position, source, error)
 
 
-def describe_all(
+@contextmanager
+def described(
     sources: Iterable[Any],
     describer: Describer,
-    threads: int | None = None,
+    threads: int | None,
     executor: Executor | None = None,
-) -> Generator[Array | ImageError]:
-    """One outcome for each source, in order."""
-    workers = worker_count(threads)
+    *,
+    progress: bool,
+    title: str = "Describing",
+) -> Iterator[Iterator[Array | ImageError]]:
+    """One outcome for each source, in order. Leaving the block stops the work that is left."""
     count = len(sources) if isinstance(sources, Sequence) else None
+    with (
+        closing(_outcomes(sources, count, describer, threads, executor)) as outcomes,
+        closing(tracked(outcomes, count, title, progress)) as shown,
+    ):
+        yield shown
+
+
+def _outcomes(
+    sources: Iterable[Any],
+    count: int | None,
+    describer: Describer,
+    threads: int | None,
+    executor: Executor | None,
+) -> Generator[Array | ImageError]:
+    workers = worker_count(threads)
     if executor is None and (workers == 1 or count == 1):
         alone = replace(describer, threads=threads)  # the kernels can still share one image
         for position, source in enumerate(sources):

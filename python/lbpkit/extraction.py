@@ -6,7 +6,6 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import closing
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,12 +14,12 @@ import numpy as np
 from . import descriptors
 from ._arrays import is_pil_image
 from ._checks import one_of, whole_number
-from ._describing import Describer, describe_all
+from ._describing import Describer, described
 from ._levels import checked_range
 from ._picture import MAX_PIXELS, Picture
-from ._progress import tracked
 from ._types import Array, Channels, DataRange
 from .files import ImageError, find_images
+from .files.folders import require_images
 
 
 def extract(
@@ -80,13 +79,10 @@ def extract(
     else:
         sources = image_sources(images)
 
-    count = len(sources) if isinstance(sources, Sequence) else None
-    with (
-        closing(describe_all(sources, describer, threads, executor)) as outcomes,
-        closing(tracked(outcomes, count, "Describing", progress)) as shown,
-    ):
-        rows = (_row(outcome, errors, width) for outcome in shown)
-        return np.fromiter(rows, np.dtype((np.float32, (width,))), -1 if count is None else count)
+    count = len(sources) if isinstance(sources, Sequence) else -1
+    with described(sources, describer, threads, executor, progress=progress) as outcomes:
+        rows = (_row(outcome, errors, width) for outcome in outcomes)
+        return np.fromiter(rows, np.dtype((np.float32, (width,))), count)
 
 
 def image_sources(images: Any) -> Iterable[Any]:
@@ -111,8 +107,7 @@ def _expanded(item: Any) -> list[Any]:
     if not (isinstance(item, (str, os.PathLike)) and Path(item).is_dir()):
         return [item]
     found = find_images(item)
-    if not found:
-        raise ValueError(f"there are no image files in {item} or its subfolders")
+    require_images(found, item)
     return found
 
 

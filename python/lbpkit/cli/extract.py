@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -44,8 +43,7 @@ def extract(
 
     An image that cannot be used is named and left out, and the exit status is then 1.
     """
-    from .._describing import Describer, describe_all
-    from .._progress import tracked
+    from .._describing import Describer, described
     from ..descriptors import to_json
     from ..extraction import image_sources
     from ..files.features import write_features
@@ -54,14 +52,12 @@ def extract(
     chosen = options.applied_to(descriptor)
     names = list(image_sources([str(path) for path in paths]))
     failures: list[ImageError] = []
+    describer, progress = Describer(chosen, max_pixels=max_pixels), shows_progress(quiet)
     with (
         cluster(scheduler) as executor,
-        closing(
-            describe_all(names, Describer(chosen, max_pixels=max_pixels), threads, executor)
-        ) as outcomes,
-        closing(tracked(outcomes, len(names), "Describing", shows_progress(quiet))) as shown,
+        described(names, describer, threads, executor, progress=progress) as outcomes,
     ):
-        rows = _usable(names, shown, failures)
+        rows = _usable(names, outcomes, failures)
         write_features(output, rows, chosen.feature_names, to_json(chosen))
     say(
         f"Wrote {counted(len(names) - len(failures), f'{chosen.name} vector')} of "

@@ -50,10 +50,11 @@ def index(
 
     Only new and changed files are read, so an interrupted run goes on where it stopped.
     """
+    from ..files.writing import holds_data
     from ..retrieval.index import DEFAULT_DESCRIPTOR, Index
 
     started = time.perf_counter()
-    if descriptor is None and output.is_file() and output.stat().st_size:
+    if descriptor is None and holds_data(output):
         with Index.open(output) as existing:
             chosen = options.applied_to(existing.descriptor)
     else:

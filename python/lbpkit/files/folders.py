@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import deque
+from collections.abc import Sized
 from pathlib import Path
 
 
@@ -77,3 +78,8 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
         return entry.is_dir()
     except OSError:  # a link that leads to itself
         return False
+
+
+def require_images(found: Sized, folder: object) -> None:
+    if not len(found):
+        raise ValueError(f"there are no image files in {folder} or its subfolders")

@@ -48,3 +48,8 @@ def spreadsheet_text(text: str) -> str:
         if text.startswith(("\t", "\r")) or text.lstrip().startswith(tuple("=+-@"))
         else text
     )
+
+
+def holds_data(path: str | os.PathLike[str]) -> bool:
+    """An empty file, such as a new temporary one, counts as none."""
+    return os.path.exists(path) and os.path.getsize(path) > 0

@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from .. import circle, square
+from .._describing import Describer
 from .._picture import Picture, load_picture
 from .._texture import Pixels
 from .._types import Array, Channels, DataRange
@@ -70,7 +71,7 @@ def hits(index: Index, query: Any, found: Sequence[Hit]) -> Figure:
         axes.set_axis_off()
     _draw(
         grid[0, 0],
-        thumbnail(load_picture(query, getattr(index.descriptor, "data_range", None)), 400),
+        thumbnail(Describer(index.descriptor).load(query), 400),
         "query",
     )
     for rank, (hit, axes) in enumerate(zip(found, grid[:, 1:].flat, strict=False), 1):

@@ -7,7 +7,7 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,13 +15,13 @@ import numpy as np
 
 from .. import descriptors
 from .._checks import flag, one_of, whole_number
-from .._describing import Describer, describe_all
+from .._describing import Describer
 from .._picture import MAX_PIXELS, Picture
-from .._progress import tracked
 from .._types import Array, Channels, DataRange
 from ..descriptors import Descriptor
 from ..extraction import extract, image_sources
-from ..files import ImageError
+from ..files.folders import require_images
+from ..files.writing import holds_data
 from . import syncing, tiles
 from .database import FORMAT_VERSION
 from .distances import Space, as_table
@@ -32,7 +32,6 @@ from .entries import (
     given_entries,
     given_labels,
     named_images,
-    subfolder_of,
 )
 from .exporting import exported
 from .results import Changes, Export, Hit, Hits, Label
@@ -92,10 +91,10 @@ class Index:
         one_of("errors", errors, ("raise", "skip"))
         paths = named_images(folder)
         given = given_labels(labels, list(paths))
-        if path is not None and os.path.exists(path) and os.path.getsize(path):
+        if path is not None and holds_data(path):
             index = cls.open(path, descriptor=descriptor)
         else:
-            _require_images(paths, folder)
+            require_images(paths, folder)
             index = cls._empty(path, descriptor)
         index.changes = syncing.sync(
             index._store, Path(folder), paths, Describer(index.descriptor, max_pixels=max_pixels),
@@ -139,30 +138,17 @@ class Index:
 
         A tile's label is its file's, or else the file's name. The options are those of `build`.
         """
+        one_of("errors", errors, ("raise", "skip"))
         paths = named_images(folder)
-        _require_images(paths, folder)
+        require_images(paths, folder)
         given, index = given_labels(labels, list(paths)), cls._empty(None, descriptor)
         describer = tiles.TileDescriber(
             index.descriptor, max_pixels=max_pixels, side=whole_number("the tiles' side", side, 1)
         )
-        with closing(describe_all(list(paths.values()), describer, threads)) as outcomes:
-            for name, outcome in zip(
-                paths, tracked(outcomes, len(paths), "Describing", progress), strict=True
-            ):
-                if isinstance(outcome, ImageError):
-                    index.changes.failed.append(outcome)
-                    continue
-                names = [tiles.tile_name(name, *place) for place in np.ndindex(outcome.shape[:2])]
-                label = given.get(name, subfolder_of(name) or name)
-                index.add_vectors(
-                    outcome.reshape(len(names), -1), names=names, labels=[label] * len(names)
-                )
-                index.changes.added += len(names)
-        with index._store.transaction(write=True):
-            index._store.state.update(
-                folder=syncing.folder_state(Path(folder), None), tiles=int(side)
-            )
-        return index._reported(one_of("errors", errors, ("raise", "skip")))
+        index.changes = tiles.add_tiles(
+            index._store, Path(folder), paths, describer, given, progress, threads
+        )
+        return index._reported(errors)
 
     @classmethod
     def from_vectors(
@@ -324,7 +310,7 @@ class Index:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a copy to a file. Only an index is overwritten."""
-        if os.path.exists(path) and os.path.getsize(path):
+        if holds_data(path):
             Store.open(Path(path)).close()
         if Path(path).resolve() != self._store.path:
             self._store.copy_to(
@@ -403,8 +389,3 @@ class Index:
         for failure in self.changes.failed:
             warnings.warn(f"skipped {failure}", stacklevel=3)
         return self
-
-
-def _require_images(paths: dict[str, str], folder: object) -> None:
-    if not paths:
-        raise ValueError(f"there are no image files in {folder} or its subfolders")

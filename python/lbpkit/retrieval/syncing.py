@@ -7,13 +7,11 @@ import stat
 import time
 from collections.abc import Mapping
 from concurrent.futures import Executor
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
-from .._describing import Describer, describe_all
-from .._progress import tracked
+from .._describing import Describer, described
 from .._types import Array
 from ..files import ImageError
 from .entries import Entry, subfolder_of
@@ -105,12 +103,12 @@ def sync(
 
     committed = time.monotonic()
     sources = [paths[name] for name in waiting]
-    with (
-        closing(describe_all(sources, describer, threads, executor)) as outcomes,
-        closing(tracked(outcomes, len(waiting), "Indexing", progress and bool(waiting))) as shown,
-    ):
+    shown = progress and bool(waiting)
+    with described(
+        sources, describer, threads, executor, progress=shown, title="Indexing"
+    ) as outcomes:
         try:
-            for name, outcome in zip(waiting, shown, strict=True):
+            for name, outcome in zip(waiting, outcomes, strict=True):
                 if isinstance(outcome, ImageError):
                     changes.failed.append(outcome)
                 else:
