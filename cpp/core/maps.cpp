@@ -1,15 +1,15 @@
 #include "core/maps.hpp"
 
-#include <cstring>
-
 #include "core/parallel.hpp"
+#include "simd/table.hpp"
 
 namespace lbpkit {
 
 void write_maps(const Task& task, int threads, uint8_t* out) {
   const Rect bounds = task.images.bounds();
   const Tiling tiling(task, bounds);
-  const size_t images = task.images.count(), bytes = task.op.code_bytes;
+  const size_t images = task.images.count();
+  const ptrdiff_t bytes = task.op.code_bytes;
   threads = threads_for(task.op.cost(double(images) * double(bounds.area())), threads);
 
   parallel_for(images * tiling.count(), threads, [&](size_t index) {
@@ -18,12 +18,12 @@ void write_maps(const Task& task, int threads, uint8_t* out) {
     TileCoder coder(task, tiling);
     coder.move_to(image, rect);
     for (size_t plane = 0; plane < task.op.planes.size(); ++plane) {
-      const uint8_t* codes = coder.code(plane);
-      uint8_t* map = out + (plane * images + image) * bounds.area() * bytes;
-      for (ptrdiff_t y = 0; y < rect.rows; ++y) {
-        std::memcpy(map + ((rect.top + y) * bounds.columns + rect.left) * bytes,
-                    codes + y * coder.pitch() * bytes, rect.columns * bytes);
-      }
+      auto* codes = const_cast<uint8_t*>(coder.code(plane));
+      const size_t first =
+          (plane * images + image) * bounds.area() + rect.top * bounds.columns + rect.left;
+      kernels().copy_block({codes, rect.rows, rect.columns, coder.pitch() * bytes},
+                           {out + first * bytes, rect.rows, rect.columns, bounds.columns * bytes},
+                           bytes);
     }
   });
 }

@@ -13,14 +13,18 @@ void mean_plane(const Tile& tile, const MeanOptions& options, int plane, ptrdiff
   float* __restrict means = scratch_plane<float>(tile, plane);
   const ptrdiff_t pitch = tile.pitch, end = tile.length + last;
   const double zero = options.zero, unit = options.unit;
-  for (ptrdiff_t i = first; i < end; ++i) {
-    int sum = 0;
-    for (int row = 0; row < Rows; ++row) {
-      for (int column = 0; column < Columns; ++column) sum += levels[i + row * pitch + column];
+  const auto write = [&](auto mean_of) LBPKIT_LAMBDA {
+    for (ptrdiff_t i = first; i < end; ++i) {
+      int sum = 0;
+      for (int row = 0; row < Rows; ++row) {
+        for (int column = 0; column < Columns; ++column) sum += levels[i + row * pitch + column];
+      }
+      means[i] = mean_of(sum);
     }
-    // For sixths and ninths, this product is exact wherever the mean is a whole number.
-    means[i] = float(zero + sum * (1.0 / (Rows * Columns)) * unit);
-  }
+  };
+  if (zero == 0 && unit == 1) return write([](int sum) { return float(sum) / (Rows * Columns); });
+  // For sixths and ninths, this product is exact wherever the mean is a whole number.
+  write([=](int sum) { return float(zero + sum * (1.0 / (Rows * Columns)) * unit); });
 }
 
 // Block 0 must come first for each tile: it leaves the means that the others are shifted from.

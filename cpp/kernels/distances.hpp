@@ -125,6 +125,10 @@ void distances_of(const DistanceRows job, float* out) {
     for (; kQueries > 1 && query + kQueries <= job.query_count; query += kQueries) {
       distance_block<Term, Stored, kQueries>(job, query, row, out);
     }
+    if constexpr (kQueries > 2 && std::is_same_v<Stored, float>) {
+      if (query + 2 <= job.query_count)
+        distance_block<Term, Stored, 2>(job, query, row, out), query += 2;
+    }
     for (; query < job.query_count; ++query) distance_block<Term, Stored, 1>(job, query, row, out);
   }
 }

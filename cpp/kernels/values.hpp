@@ -1,6 +1,7 @@
 // Moves rows between the caller's array and the type that morphology works in.
 #pragma once
 
+#include "kernels/copies.hpp"
 #include "kernels/extremes.hpp"
 #include "kernels/gather.hpp"
 
@@ -33,21 +34,6 @@ LBPKIT_INLINE void for_each_run(const ValueRows& values, ptrdiff_t y, Run run) {
         one_run && channels > 1 ? pixels.channel_stride : pixels.column_stride,
         one_run ? pixels.columns * channels : pixels.columns, channel, one_run ? 1 : channels);
   }
-}
-
-// Rows shorter than a vector, each as two moves that overlap.
-template <class From, class To>
-LBPKIT_INLINE void copy_short_rows(ptrdiff_t rows, ptrdiff_t bytes, From from, To to) {
-  int size = 1;
-  while (2 * size <= bytes) size *= 2;
-  with_constant<1, 2, 4, 8, 16, 32>(size, [=](auto move) LBPKIT_LAMBDA {
-    for (ptrdiff_t y = 0; y < rows; ++y) {
-      const uint8_t* source = from(y);
-      uint8_t* target = to(y);
-      memcpy(target, source, move);
-      memcpy(target + bytes - move, source + bytes - move, move);
-    }
-  });
 }
 
 // The usual case: contiguous rows of the work type, at least a vector long.

@@ -12,6 +12,7 @@ namespace lbpkit {
 struct KernelTable {
   const char* name;
   bool (*load_levels)(const PixelRows&, const Levels&, const LevelRows&);
+  void (*copy_block)(const Block& from, const Block& to, size_t item_bytes);
   void (*transpose)(const Block& from, const Block& to, size_t item_bytes);
   void (*add_counts)(const uint32_t* counts, size_t bins, int copies, bool first, double* totals);
   void (*mix_totals)(const double* totals, size_t bins, size_t planes, const double* weights,

@@ -5,6 +5,7 @@
 #include "kernels/circle_mappings.hpp"
 #include "kernels/circle_skimage.hpp"
 #include "kernels/circle_variance.hpp"
+#include "kernels/copies.hpp"
 #include "kernels/distances.hpp"
 #include "kernels/extremes.hpp"
 #include "kernels/level_codes.hpp"
@@ -44,6 +45,7 @@ extern const KernelTable table;
 const KernelTable table = {
     LBPKIT_NAME(LBPKIT_TARGET),  //
     load_levels,
+    copy_block,
     transpose,
     add_counts,
     mix_totals,

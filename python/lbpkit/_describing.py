@@ -61,6 +61,12 @@ class Describer:
     def __call__(self, first: int, sources: Sequence[Any]) -> list[Array | ImageError]:
         return [self._outcome(first + offset, source) for offset, source in enumerate(sources)]
 
+    def remotely(self, first: int, sources: Sequence[Any]) -> list[Array | ImageError]:
+        from .files.decoding import reuse_image_memory
+
+        reuse_image_memory()
+        return self(first, sources)
+
     def _outcome(self, position: int, source: Any) -> Array | ImageError:
         try:
             return source if isinstance(source, ImageError) else self.vector(source)
@@ -110,7 +116,7 @@ def _outcomes(
             most_tasks, size = _MAX_REMOTE_TASKS, min((count or 1 << 10) // 64, _MAX_REMOTE_CHUNK)
         waiting: deque[tuple[Future[list[Array | ImageError]], int]] = deque()
         stack.callback(lambda: [future.cancel() for future, _ in waiting])
-        held = 0
+        held, task = 0, describer if executor is None else describer.remotely
         small = (
             0 if executor or isinstance(describer.descriptor, WholeImage) else _SMALL_ARRAY_BYTES
         )
@@ -118,7 +124,7 @@ def _outcomes(
             if 0 < nbytes <= small * len(chunk) and not waiting:
                 yield from describer(first, chunk)
                 continue
-            waiting.append((pool.submit(describer, first, chunk), nbytes))
+            waiting.append((pool.submit(task, first, chunk), nbytes))
             held += nbytes
             while len(waiting) >= most_tasks or (
                 held > _MAX_WAITING_BYTES and len(waiting) > workers

@@ -21,6 +21,7 @@ from .errors import ImageError
 from .folders import CAMERA_RAW, suffix_of
 
 _SMALL_FILE_BYTES = 1 << 20
+_KEPT_BLOCKS = 2  # of at most 16 MB
 _EXIF_KEYS = {"exif", "xmp"}
 _WHITE = (255, 255, 255, 255)
 _DESCRIPTION, _SUBFILE_TYPE, _IS_REDUCED_COPY = 270, 254, 1
@@ -59,6 +60,12 @@ def from_file(
 def from_pil(image: Image.Image, data_range: DataRange | None = None) -> Picture:
     with _image_locks[id(image) % len(_image_locks)]:  # one image may stand in a list twice
         return _picture_of(image, data_range)
+
+
+def reuse_image_memory() -> None:
+    """Dask's workers return freed memory to the system, so each image would fault in new pages."""
+    pool = Image.core  # type: ignore[attr-defined]
+    pool.set_blocks_max(max(pool.get_blocks_max(), _KEPT_BLOCKS))
 
 
 def _picture_of(image: Image.Image, data_range: DataRange | None) -> Picture:
