@@ -24,6 +24,7 @@ Operator square_operator(const std::vector<SquareCode>& codes, const std::vector
     for (const SquareCode code : codes) {
       const SquareOptions options{code, scale, threshold, offset};
       op.planes.push_back({[options](const Tile& tile, const Codes& out) {
+        kernels().square_means(tile, options);
         kernels().square_codes(tile, options, out);
       }});
     }

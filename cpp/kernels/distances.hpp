@@ -106,7 +106,7 @@ LBPKIT_INLINE void distance_block(const DistanceRows& job, ptrdiff_t first_query
       for (int r = 0; r < kRowsTogether; ++r) {
         const float sum = xsimd::reduce_add(sums[q][r]);
         totals[q][r] +=
-            Term == DistanceTerm::root_of_squares ? xsimd::sqrt(Vec<float>(sum)).get(0) : sum;
+            Term == DistanceTerm::root_of_squares ? sqrtf(sum) : sum;
       }
     }
   }

@@ -74,7 +74,6 @@ void sweep_square(const Tile& tile, const SquareOptions& options, const Codes& o
 
   sweep<kLanes<Level>, 4, uint16_t>(
       tile, out, [&](ptrdiff_t i, const auto& write, auto count) LBPKIT_LAMBDA {
-        window.advance(i);
         count(0);
         const Digits digits(window, i, tolerance);
         constexpr bool kRing = Kind == SquareCode::ring;

@@ -37,17 +37,13 @@ class SquareWindow {
       : levels_(static_cast<const Level*>(tile.levels)),
         pitch_(tile.pitch),
         floors_(scratch_plane<Signed>(tile, 0)),
-        plane_items_(tile.plane_items),
-        lead_(2 * pitch_ / kStep * kStep + 192) {
-    if constexpr (Scale > 3) {
-      const ptrdiff_t reach = (Scale == 5 ? pitch_ : 2 * pitch_) + 2;
-      for (ptrdiff_t i = -(reach / kStep + 1) * kStep; i < lead_; i += kStep) average(i);
-    }
-  }
+        plane_items_(tile.plane_items) {}
 
-  // Call once for each vector of centres, in order. Means are made a little ahead of their use.
-  LBPKIT_INLINE void advance(ptrdiff_t i) const {
-    if constexpr (Scale > 3) average(i + lead_);
+  // Must come before neighbour(), at scales 5 and 7.
+  LBPKIT_INLINE void make_means(ptrdiff_t length) const {
+    const ptrdiff_t reach = (Scale == 5 ? pitch_ : 2 * pitch_) + 2;
+    const ptrdiff_t end = length + 2 * pitch_ + 2;
+    for (ptrdiff_t i = -(reach / kStep + 1) * kStep; i < end; i += kStep) average(i);
   }
 
   LBPKIT_INLINE Vec<Level> centre(ptrdiff_t i) const { return held(load(levels_ + i)); }
@@ -119,7 +115,17 @@ class SquareWindow {
   ptrdiff_t pitch_;
   Signed* floors_;
   ptrdiff_t plane_items_;
-  ptrdiff_t lead_;
 };
+
+inline void square_means(const Tile& tile, const SquareOptions& options) {
+  with_level(tile.level_bytes, [&](auto level) {
+    with_constant<5, 7>(options.scale, [&](auto scale) {
+      with_constant<0, 1>(options.threshold > 0, [&](auto ternary) {
+        SquareWindow<decltype(level), decltype(scale)::value, decltype(ternary)::value != 0>(tile)
+            .make_means(tile.length);
+      });
+    });
+  });
+}
 
 }  // namespace lbpkit::LBPKIT_TARGET

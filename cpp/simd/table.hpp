@@ -20,6 +20,7 @@ struct KernelTable {
   void (*add_weighted_row)(const void* levels, size_t level_bytes, ptrdiff_t columns, double weight,
                            bool first, double* sums);
   void (*shrink_row)(double* sums, const ShrinkOptions&, void* out);
+  void (*square_means)(const Tile&, const SquareOptions&);
   void (*square_codes)(const Tile&, const SquareOptions&, const Codes&);
   const float* (*block_means)(const Tile&, const MeanOptions&);
   void (*circle_bits)(const Tile&, const Circle&, size_t word_bytes);

@@ -51,6 +51,7 @@ const KernelTable table = {
     mix_totals,
     add_weighted_row,
     shrink_row,
+    square_means,
     fastest_square_codes,
     block_means,
     circle_bits,
