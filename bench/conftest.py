@@ -2,6 +2,8 @@
 
 import copy
 import time
+from itertools import product
+from math import inf
 
 import pytest
 
@@ -9,6 +11,7 @@ from report import Result, Rival, machine, print_results
 from summary import publish_all, worst
 
 RESULTS: list[Result] = []
+TURNS = 3  # contenders alternate, so that a busy spell on the machine does not fall on one alone
 
 
 def pytest_addoption(parser):
@@ -32,24 +35,29 @@ def pytest_configure(config):
 def race(benchmark, request):
     """race(title, ours, *rivals) times each call. Check the answers before calling it."""
     seconds = request.config.getoption("--seconds") * getattr(request.module, "TIME_SHARE", 1)
+    slow = 15 * seconds  # a warm second run of such a call would tell little more
 
     def fastest(name, call):
         started = time.perf_counter()
         call()
         first = time.perf_counter() - started
-        if first > 15 * seconds:  # a warm second run would tell little more
+        if first > slow:
             return first
         timer = copy.copy(benchmark)  # the fixture itself can time only one thing
         timer.name, timer.fullname = f"{benchmark.name}:{name}", f"{benchmark.fullname}:{name}"
         iterations = max(int(2e-4 / first), 1)
-        rounds = max(int(seconds / first / iterations), 3)
+        rounds = max(int(seconds / TURNS / first / iterations), 1)
         timer.pedantic(call, rounds=rounds, iterations=iterations)
         return timer.stats.stats.min
 
     def run(title, ours, *rivals: Rival):
-        own = fastest(f"{title}:lbpkit", ours)
-        times = [(rival, fastest(f"{title}:{rival.name}", rival.call)) for rival in rivals]
-        RESULTS.append(Result.of_race(request.module.__doc__, title, own, times))
+        calls = {"lbpkit": ours, **{rival.name: rival.call for rival in rivals}}
+        best = {}
+        for _, (name, call) in product(range(TURNS), calls.items()):
+            if best.get(name, 0) <= slow:
+                best[name] = min(fastest(f"{title}:{name}", call), best.get(name, inf))
+        times = [(rival, best[rival.name]) for rival in rivals]
+        RESULTS.append(Result.of_race(request.module.__doc__, title, best["lbpkit"], times))
 
     yield run
     benchmark.skipped = True  # its copies did the work

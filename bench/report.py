@@ -76,12 +76,13 @@ class Result:
 
     @property
     def is_at_limit(self):
-        return any(one.limit and one.ratio >= 1 / 1.5 for one in self.comparisons)
+        return any(one.limit and not one.goal and one.ratio >= 1 / 1.5 for one in self.comparisons)
 
     def lines(self):
         for index, one in enumerate(self.comparisons):
             first = (self.title, self.ours) if index == 0 else ("", "")
-            yield (*first, one.against, one.measured, one.goal + ("" if one.met else " missed"))
+            verdict = "" if one.met else " or at its limit" if self.is_at_limit else " missed"
+            yield (*first, one.against, one.measured, one.goal + verdict)
 
 
 HEADER = ("work", "lbpkit", "against", "ratio", "goal")

@@ -26,7 +26,7 @@ inline void copy_block(const Block& source, const Block& target, size_t item_byt
   const auto from = [source](ptrdiff_t y) { return source.data + y * source.row_stride; };
   const auto to = [target](ptrdiff_t y) { return target.data + y * target.row_stride; };
   const ptrdiff_t rows = source.rows, bytes = source.columns * item_bytes;
-  if (bytes < kShortRowBytes) return copy_short_rows(rows, bytes, from, to);
+  if (bytes > 0 && bytes < kShortRowBytes) return copy_short_rows(rows, bytes, from, to);
   for (ptrdiff_t y = 0; y < rows; ++y) memcpy(to(y), from(y), bytes);
 }
 

@@ -1,6 +1,7 @@
 // From pixels of any type, strides and byte order to rows of 8-bit or 16-bit grey levels.
 #pragma once
 
+#include "kernels/copies.hpp"
 #include "kernels/gather.hpp"
 #include "simd/ops.hpp"
 
@@ -51,39 +52,58 @@ LBPKIT_INLINE bool convert(const uint8_t* __restrict from, ptrdiff_t count, cons
       }
     }
     const double low = levels.low, high = levels.high, span = high - low;
-    uint64_t outside = 0;
-    for (ptrdiff_t i = 0; i < count; ++i) {
-      const double value = as_double(read<T>(from + i * sizeof(T)));
-      outside |= uint64_t(!((value >= low) & (value <= high)));
-      // Adding 2^52 rounds to the nearest even whole number and leaves it in the low bits.
-      const double rounded = (value - low) / span * 65535 + 0x1p52;
-      to[i] = Level(read<uint64_t>(&rounded));
+    const auto stretch = [&](auto share_of) LBPKIT_LAMBDA {
+      uint64_t outside = 0;
+      for (ptrdiff_t i = 0; i < count; ++i) {
+        const double value = as_double(read<T>(from + i * sizeof(T)));
+        outside |= uint64_t(!((value >= low) & (value <= high)));
+        // Adding 2^52 rounds to the nearest even whole number and leaves it in the low bits.
+        const double rounded = share_of(value - low) * 65535 + 0x1p52;
+        to[i] = Level(read<uint64_t>(&rounded));
+      }
+      return !outside;
+    };
+    if constexpr (std::is_floating_point_v<T> && sizeof(Level) == 2) {
+      if (span == 1) return stretch([](double above) { return above; });
     }
-    return !outside;
+    return stretch([span](double above) { return above / span; });
+  }
+}
+
+template <int PixelStep, int ChannelStep, class Level>
+void mix_grey(const Level* __restrict rgb, ptrdiff_t count, Level* __restrict grey) {
+  for (ptrdiff_t i = 0; i < count; ++i) {
+    const uint32_t red = rgb[i * PixelStep], green = rgb[i * PixelStep + ChannelStep],
+                   blue = rgb[i * PixelStep + 2 * ChannelStep];
+    grey[i] = Level((kRedWeight * red + kGreenWeight * green + kBlueWeight * blue + 32768) >> 16);
   }
 }
 
 template <class T, class Level>
 bool convert_rows(const PixelRows& pixels, const Levels& levels, const LevelRows& out) {
   alignas(64) uint8_t spare[kChunk * sizeof(T)];
-  alignas(64) Level rgb[3][kChunk];
+  alignas(64) Level rgb[3 * kChunk];
+  constexpr ptrdiff_t kItem = sizeof(T);
+  // Packed pixels are converted as one run, and parted once they are narrow.
+  const bool one_run = pixels.colour && pixels.channel_stride == kItem &&
+                       pixels.column_stride == 3 * kItem && !pixels.byte_swapped;
   bool in_range = true;
   for (ptrdiff_t y = 0; y < pixels.rows; ++y) {
     for (ptrdiff_t x = 0; x < pixels.columns; x += kChunk) {
       const ptrdiff_t count = smaller(kChunk, pixels.columns - x);
       const uint8_t* from = pixels.data + y * pixels.row_stride + x * pixels.column_stride;
       Level* to = reinterpret_cast<Level*>(out.data + y * out.row_stride) + x;
-      for (int channel = 0; channel < (pixels.colour ? 3 : 1); ++channel) {
+      for (int run = 0; run < (pixels.colour && !one_run ? 3 : 1); ++run) {
         const uint8_t* values =
-            contiguous<sizeof(T)>(from + channel * pixels.channel_stride, pixels.column_stride,
-                                  count, pixels.byte_swapped, spare);
-        in_range &= convert<T>(values, count, levels, pixels.colour ? rgb[channel] : to);
+            one_run ? from
+                    : contiguous<kItem>(from + run * pixels.channel_stride, pixels.column_stride,
+                                        count, pixels.byte_swapped, spare);
+        in_range &= convert<T>(values, one_run ? 3 * count : count, levels,
+                               pixels.colour ? rgb + run * kChunk : to);
       }
-      if (!pixels.colour || std::is_same_v<Level, double>) continue;
-      for (ptrdiff_t i = 0; i < count; ++i) {
-        to[i] = Level((kRedWeight * uint32_t(rgb[0][i]) + kGreenWeight * uint32_t(rgb[1][i]) +
-                       kBlueWeight * uint32_t(rgb[2][i]) + 32768) >>
-                      16);
+      if constexpr (!std::is_same_v<Level, double>) {
+        if (pixels.colour)
+          (one_run ? mix_grey<3, 1, Level> : mix_grey<1, kChunk, Level>)(rgb, count, to);
       }
     }
   }
@@ -126,10 +146,8 @@ inline bool load_levels(const PixelRows& pixels, const Levels& levels, const Lev
                            pixels.type == (levels.bytes == 1 ? PixelType::u8 : PixelType::u16) &&
                            !pixels.byte_swapped;
   if (as_they_are && !pixels.colour && pixels.column_stride == ptrdiff_t(levels.bytes)) {
-    for (ptrdiff_t y = 0; y < pixels.rows; ++y) {
-      memcpy(out.data + y * out.row_stride, pixels.data + y * pixels.row_stride,
-             pixels.columns * levels.bytes);
-    }
+    copy_block({const_cast<uint8_t*>(pixels.data), pixels.rows, pixels.columns, pixels.row_stride},
+               {out.data, pixels.rows, pixels.columns, out.row_stride}, levels.bytes);
     return true;
   }
   if (as_they_are && levels.bytes == 1 && pixels.colour &&

@@ -11,7 +11,8 @@ namespace {
 constexpr double kNanosecondsPerLoadedByte = 0.003;
 constexpr ptrdiff_t kRingBytes = 768 << 10;  // for all rings together, to stay in L2
 constexpr ptrdiff_t kMinStripBytes = 4096;
-constexpr ptrdiff_t kStripsPerReach = 2;  // or the overlap between strips would be most of the work
+constexpr ptrdiff_t kStripsPerReach =
+    8;  // or the overlap between strips would cost more than it saves
 
 ptrdiff_t strip_columns(const MorphologyJob& job) {
   ptrdiff_t rows = 0;
