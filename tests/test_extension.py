@@ -96,9 +96,10 @@ def shrink(rng):
 
 def morphology(rng):
     image, has_channels, _ = picture(rng)
-    footprint = rng.random([pick(rng, [1, 2, 3, 9, 40], [0]) for _ in "yx"]) < pick(
+    footprint = rng.random([pick(rng, [1, 2, 3, 3, 5, 9, 40], [0]) for _ in "yx"]) < pick(
         rng, [0.3, 1], [0]
     )
+    footprint = np.pad(footprint, [[pick(rng, [0], [1, 300]) for _ in "ab"] for _ in "yx"])
     heights = rng.normal(0, 9, footprint.shape) * pick(rng, [1], WILD_FLOATS)
     plan = _core.FootprintPlan(
         footprint,
@@ -107,6 +108,7 @@ def morphology(rng):
         pick(rng, [image.itemsize], [1]),
     )
     out = fenced(np.zeros(pick(rng, [image.shape], [(1, 1)]), pick(rng, [image.dtype], DTYPES)))
+    out = pick(rng, [out, out, out[..., ::-1], out.T.copy().T], [out])
     return _core.morphology(plan, pick(rng, range(6)), image, has_channels, out, pick(rng, [1, 2]))
 
 

@@ -49,7 +49,9 @@ def random_footprint(rng, most=8):
     kind = rng.integers(3)
     footprint = rng.random(shape) < (1 if kind == 0 else 0.9 if kind == 1 else 0.4)
     footprint[tuple(rng.integers(shape))] = True
-    return np.pad(footprint, rng.integers(0, 4, (2, 2)) * (rng.random() < 0.4))
+    padding = rng.integers(0, 4, (2, 2)) * (rng.random() < 0.4)
+    padding[tuple(rng.integers(2, size=2))] += 150 * (rng.random() < 0.05)  # far from its origin
+    return np.pad(footprint, padding)
 
 
 def random_shape(rng):
@@ -158,6 +160,29 @@ def test_nan_is_found_at_every_position(footprint, dtype):
                 morphology.dilate(image, footprint)
 
 
+@pytest.mark.parametrize("rows", [2, 5, 40])
+@pytest.mark.parametrize("columns", [1, 4, 9, 20])
+@pytest.mark.parametrize("shift", [-3000, -90, 90, 3000])
+def test_a_footprint_that_lies_beside_the_image(rows, columns, shift, rng):
+    footprint = np.pad(np.ones((rows, columns)), [(0, 0), (max(shift, 0), max(-shift, 0))])
+    image = random_image(rng, (3, 11), "float32")
+    for name in ("erode", "dilate", "white_tophat"):
+        check_against_reference(
+            getattr(morphology, name), getattr(reference, name), image, footprint
+        )
+
+
+@pytest.mark.parametrize("name", OPENCV)
+@pytest.mark.parametrize("at_start", [False, True])
+def test_no_layout_of_out_reads_past_the_image(name, at_start, rng):
+    image, square = fenced(rng.integers(0, 999, (8, 100), "u2"), at_start), np.ones((3, 3), "u1")
+    unaligned = np.empty(1601, "u1")[1:].view("u2").reshape(8, 100)
+    for out in (image.copy("F"), image.astype(">u2"), np.empty((8, 200), "u2")[:, ::2], unaligned):
+        for _ in instruction_sets():
+            getattr(morphology, name)(image, square, out=out)
+            assert np.array_equal(out, cv2.morphologyEx(image, OPENCV[name], square))
+
+
 @given(SEEDS)
 def test_large_lopsided_footprints_equal_a_plain_loop(rng):
     image = rng.normal(size=rng.choice([40, 300, 1500], 2, replace=False)).astype(np.float32)
@@ -236,8 +261,11 @@ def test_object_box_equals_the_reference(rng, tophat, trim):
     image[top:bottom, left:right] = random_levels(rng, (bottom - top, right - left, 3), 255)
     options = {"footprint": np.ones((3, 5)), "tophat": tophat, "trim": trim, "min_size": 6}
     assert morphology.object_box(image, **options) == reference.object_box(image, **options)
-    deep = image[..., 0] * np.uint16(257)
-    assert morphology.object_box(deep, **options) == morphology.object_box(image[..., 0], **options)
+    grey, deep = image[..., 0], image[..., 0] * np.uint16(257)
+    expected = reference.object_box(grey, **options)
+    for same in (grey, grey.copy("F"), laid_out(rng, grey), deep, laid_out(rng, deep)):
+        for data_range in (None, (0, np.iinfo(same.dtype).max)):
+            assert morphology.object_box(same, data_range=data_range, **options) == expected
 
 
 def test_crop_object():

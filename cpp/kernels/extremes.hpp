@@ -243,6 +243,7 @@ void choose_few_extremes(const Span& span, const Extremes& pass) {
 }
 
 inline void extremes(const Span& span, PixelType type, const Extremes& pass) {
+  if (span.begin >= span.end) return;
   with_work_type(type, [&](auto zero) {
     with_constant<0, 1>(pass.largest, [&](auto largest) {
       using T = decltype(zero);

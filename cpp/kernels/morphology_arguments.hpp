@@ -38,16 +38,17 @@ constexpr int most_spread(ptrdiff_t channels, ptrdiff_t value_bytes) {
 // The last step, given the original image.
 enum class Finish { none, bound, difference };
 
-// Each value becomes the largest or smallest among the operands. A span must be at least one vector
-// long; its last vector overlaps the one before.
+// Each value becomes the largest or smallest among the operands. A span is empty or at least one
+// vector long; its last vector overlaps the one before.
 struct Extremes {
   bool largest;
   const Operand* operands;
   size_t count;
   const uint8_t** pointers;  // scratch, one for each operand
   bool is_column;            // the operands are consecutive rows of the first one
-  int spread;                // take in this many pixels to either side too
-  int channels;              // above 1, or if not a column, only kMaxSpreadTerms can spread
+  // Takes in this many pixels to either side too. More than kMaxSpreadTerms operands can spread
+  // only as a column of one channel.
+  int spread, channels;
   bool with_heights;
   double unreached, empty;  // with heights, a value past `unreached` had no operand: give `empty`
   Finish finish;

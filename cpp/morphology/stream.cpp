@@ -4,6 +4,7 @@
 
 #include "core/parallel.hpp"
 #include "core/workspace.hpp"
+#include "morphology/row_ring.hpp"
 #include "simd/table.hpp"
 
 namespace lbpkit {
@@ -30,36 +31,12 @@ double type_limit(PixelType type, bool highest) {
   // clang-format on
 }
 
-// The shortest programs wait on memory, which small blocks keep busy. Longer ones gain more from
-// fewer calls than from staying in L1.
+// Long programs gain more from fewer calls than from staying in L1.
 ptrdiff_t block_rows(const Program& program, ptrdiff_t row_bytes) {
   const ptrdiff_t planes = program.nodes.size();
   const ptrdiff_t least = (planes > 3 ? 4 : 2) * kRowsAtOnce;
   return std::clamp(kBlockBytes / (row_bytes * planes) / least * least, least, kMaxBlockRows);
 }
-
-struct Ring {
-  uint8_t** table;  // every row, twice over, so that a run of rows never wraps
-  ptrdiff_t size;
-  uint8_t* storage;  // has one more row, which stands for all those outside the image
-  ptrdiff_t pitch;
-  ptrdiff_t first_row, end_row;            // what is needed
-  ptrdiff_t begin, end;                    // bytes from the piece's first column
-  ptrdiff_t computed_begin, computed_end;  // those in vectors that are not constant
-  ptrdiff_t base_row, base;                // table[base] is row base_row, which is the oldest
-
-  ptrdiff_t slot(ptrdiff_t row) const {
-    const ptrdiff_t index = base + row - base_row;
-    return index >= size ? index - size : index;
-  }
-  uint8_t* const* from(ptrdiff_t row) const { return table + slot(row); }
-  uint8_t* stored(ptrdiff_t index) const { return storage + index * pitch; }
-  void point(ptrdiff_t index, uint8_t* row) const { table[index] = table[index + size] = row; }
-
-  Span computed(ptrdiff_t first, ptrdiff_t last) const {
-    return {from(first), last - first, computed_begin, computed_end};
-  }
-};
 
 class Stream {
  public:
@@ -92,10 +69,7 @@ class Stream {
                         end = std::min(next + block_, rings_[index].end_row);
         if (first < end) produce(index, first, end);
       }
-      for (Ring* ring = rings_; ring < rings_ + nodes_.size(); ++ring) {
-        ring->base_row += block_;
-        ring->base += ring->base + block_ >= ring->size ? block_ - ring->size : block_;
-      }
+      for (size_t index = 0; index < nodes_.size(); ++index) rings_[index].advance(block_);
     }
   }
 
@@ -117,12 +91,12 @@ class Stream {
       return taken;
     };
     const size_t terms = job_.program.most_terms;
-    rings_ = reinterpret_cast<Ring*>(take(nodes_.size() * sizeof(Ring)));
+    rings_ = reinterpret_cast<RowRing*>(take(nodes_.size() * sizeof(RowRing)));
     operands_ = reinterpret_cast<Operand*>(take(terms * sizeof(Operand)));
     pointers_ = reinterpret_cast<const uint8_t**>(take(terms * (sizeof(void*) + sizeof(double))));
     for (size_t index = 0; index < nodes_.size(); ++index) {
       const Node& node = nodes_[index];
-      Ring ring{};
+      RowRing ring{};
       ring.size = node.history + block_;
       ring.first_row = piece_.top + node.top;
       ring.end_row = piece_.bottom() + node.bottom;
@@ -145,11 +119,11 @@ class Stream {
 
   void prepare(size_t index, ptrdiff_t start) {
     const Node& node = nodes_[index];
-    Ring& ring = rings_[index];
+    RowRing& ring = rings_[index];
     const ptrdiff_t rows_ahead = node.step.kind == StepKind::block_tails ? node.step.block - 1 : 0;
     ring.base_row = start + node.bottom - node.history + rows_ahead;
     if (node.beside == Node::Outside::computed) return;
-    uint8_t* const outside = ring.stored(ring.size);
+    uint8_t* const outside = ring.outside();
     if (node.outside != Node::Outside::computed) fill(node, {&outside, 1, ring.begin, ring.end});
     if ((index == 0 && bare_) || index + 1 == nodes_.size()) return;
     fill(node, {ring.table, ring.size, ring.begin, std::min(image_begin_, ring.end)});
@@ -170,7 +144,7 @@ class Stream {
 
   void produce(size_t index, ptrdiff_t first, ptrdiff_t end) {
     const Node& node = nodes_[index];
-    const Ring& ring = rings_[index];
+    const RowRing& ring = rings_[index];
     if (node.step.kind != StepKind::terms) return produce_blocks(index, first, end);
     if (index + 1 == nodes_.size()) return produce_output(first, end);
     if (node.outside == Node::Outside::computed) {
@@ -179,8 +153,8 @@ class Stream {
 
     const ptrdiff_t top = std::clamp<ptrdiff_t>(0, first, end),
                     bottom = std::clamp(job_.images.first.rows, first, end);
-    for (ptrdiff_t y = first; y < top; ++y) ring.point(ring.slot(y), ring.stored(ring.size));
-    for (ptrdiff_t y = bottom; y < end; ++y) ring.point(ring.slot(y), ring.stored(ring.size));
+    for (ptrdiff_t y = first; y < top; ++y) ring.point(ring.slot(y), ring.outside());
+    for (ptrdiff_t y = bottom; y < end; ++y) ring.point(ring.slot(y), ring.outside());
     if (index == 0 && bare_) {
       const PixelRows pixels = job_.images.crop(image_, {});
       for (ptrdiff_t y = top; y < bottom; ++y)
@@ -225,12 +199,13 @@ class Stream {
 
   // Straight into the caller's array where its rows allow, and otherwise by way of the last ring.
   void produce_output(ptrdiff_t first, ptrdiff_t end) {
-    const Ring& ring = rings_[nodes_.size() - 1];
+    const RowRing& ring = rings_[nodes_.size() - 1];
     const PixelRows out = job_.out.crop(image_, {first, piece_.left, end - first, piece_.columns});
     const ValueRows values = job_.values(job_.out, out);
     if (values.plain_bytes < kVector || !job_.is_aligned(out)) {
-      combine(nodes_.back(), first, {ring.from(first), out.rows, ring.begin, ring.end},
-              job_.program.finish);
+      // The finish reads ring 0, and the caller's rows have no room beyond their end.
+      const ptrdiff_t end_byte = bare_ ? image_end_ : ring.end;
+      combine(nodes_.back(), first, {ring.from(first), out.rows, 0, end_byte}, job_.program.finish);
       return kernels_.write_values(values, job_.work, ring.from(first));
     }
     uint8_t* rows[kMaxBlockRows];
@@ -241,7 +216,7 @@ class Stream {
 
   void produce_blocks(size_t index, ptrdiff_t first, ptrdiff_t end) {
     const Node& node = nodes_[index];
-    const Ring &ring = rings_[index], &input = rings_[node.step.terms[0].plane];
+    const RowRing &ring = rings_[index], &input = rings_[node.step.terms[0].plane];
     const ptrdiff_t block = node.step.block;
     const bool tails = node.step.kind == StepKind::block_tails;
     // Each row takes in the input's row, and this plane's row `towards` it if that is not 0.
@@ -305,7 +280,7 @@ class Stream {
   ptrdiff_t pixel_bytes_, image_begin_, image_end_;
   bool bare_;        // ring 0 points at the caller's rows, in place of copies
   ptrdiff_t block_;  // rows made at a time
-  Ring* rings_;
+  RowRing* rings_;
   Operand* operands_;
   const uint8_t** pointers_;
   Workspace<Stream> memory_;
