@@ -1,4 +1,4 @@
-"""Segments the bright cells of a 12-bit image, and writes each one's size and texture.
+"""Segments the bright cells of a grey 12-bit image, and writes each one's size and texture.
 
 python describe_cells.py IMAGE CELLS.csv
 """

@@ -112,3 +112,13 @@ def test_demo(tmp_path):
     assert run_cli("demo", "--keep", tmp_path / "made").stdout.count("10 of 10") == 6
     assert len(lbpkit.find_images(tmp_path / "made")) == 60
     assert "not empty" in run_cli("demo", "--keep", tmp_path / "made").stderr
+
+
+def test_version():
+    assert run_cli("--version").stdout.split() == ["lbpkit", lbpkit.__version__]
+
+
+def test_options_after_a_name_are_parted_by_colons(textures, tmp_path):
+    command = ["extract", textures, "-o", tmp_path / "f.npz", "-d"]
+    assert "colons" in run_cli(*command, "lbp:points=16,radius=2").stderr
+    assert "of 28 values" in run_cli(*command, "lbp:points=8,16:radius=1,2").stdout

@@ -62,7 +62,7 @@ def test_pruning_measures_from_the_mean_to_the_query():
 
 
 def test_nothing_to_evaluate():
-    with pytest.raises(ValueError, match="need labels"):
+    with pytest.raises(ValueError, match="needs a label"):
         evaluate(Index.from_vectors(np.eye(3)))
     with pytest.raises(ValueError, match="categories"):
         Index.from_vectors(np.eye(3)).search([1, 0, 0], prune=True)

@@ -117,6 +117,14 @@ def test_transparent_pixels_are_white(tmp_path):
     assert_same(lbpkit.extract(path), lbpkit.extract(np.where(shown, GREY, 255)))
 
 
+@pytest.mark.parametrize("compression", [None, "zlib"])
+def test_signed_bytes_keep_their_order(compression, tmp_path):
+    path = saved(tmp_path, "a.tif", tiff((GREY ^ 128).view("i1"), compression=compression))
+    with pytest.raises(ImageError, match="data_range"):
+        lbpkit.extract(path)
+    assert_same(lbpkit.extract(path, data_range=(-128, 127)), lbpkit.extract(GREY))
+
+
 @pytest.mark.parametrize("kind", ["png", "tif", "webp"])
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_orientation(tmp_path, kind, orientation):

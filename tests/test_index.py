@@ -150,3 +150,45 @@ def test_show(textures, tmp_path):
     assert run_cli("show", image, "-o", tmp_path / "p.png").returncode == 0
     assert read(tmp_path / "p.png").std() > 10
     assert "overwrite" in run_cli("show", image, "-o", image).stderr
+
+
+@pytest.mark.parametrize("descriptor", ["co-rlbp", "texture", "color-lbp-var", "htd"])
+def test_a_vector_in_any_shape_is_not_taken_for_an_image(textures, descriptor):
+    index, path = Index.build(textures, descriptor=descriptor), textures / "sand" / "1.png"
+    assert index.search(lbpkit.extract(path, descriptor)) == index.search(path)
+    if descriptor == "co-rlbp":
+        assert index.search(lbpkit.co_rlbp(read(path))) == index.search(path)
+        corner = read(path)[:31, :31] / 255  # as many pixels as a vector has values
+        assert index.search(corner) == index.search(lbpkit.extract(corner)[0])
+    if descriptor != "htd":
+        with pytest.raises(ValueError, match="search_vectors"):
+            index.search(index.vectors()[:9])
+
+
+def test_an_index_of_vectors_takes_one_row_as_a_query():
+    index = Index.from_vectors(np.eye(4) * 3, metric="l1")
+    assert index.search(np.eye(4)[2:3])[0].id == 2
+    with pytest.raises(ValueError, match="search_vectors"):
+        index.search(np.eye(4))
+
+
+def test_the_advice_for_12_bit_files_can_be_followed(textures, tmp_path):
+    (tmp_path / "deep").mkdir()
+    Image.fromarray(read(textures / "wood" / "0.png") * np.uint16(16)).save(tmp_path / "deep/a.png")
+    command = ["index", tmp_path / "deep", "-o", tmp_path / "i.lbpk"]
+    assert "--data-range LOW HIGH" in run_cli(*command).stderr
+    assert "holds 1 image" in run_cli(*command, "--data-range", "0", "4095").stdout
+    assert "rebuild" in run_cli(*command, "--data-range", "0", "8191").stderr
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cure"),
+    [
+        (lambda folder: Index(folder / "i.lbpk"), "Index.open"),
+        (lambda folder: Index.build([folder]), "one folder"),
+        (lambda folder: Index.build(folder, labels=["a"] * 24), "mapping"),
+    ],
+)
+def test_a_mistaken_call_names_the_cure(textures, mistake, cure):
+    with pytest.raises(TypeError, match=cure):
+        mistake(textures)

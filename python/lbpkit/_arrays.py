@@ -26,7 +26,10 @@ def as_array(value: Any, name: str = "image") -> Array:
         return value
     if isinstance(value, (str, os.PathLike)):
         raise TypeError(f"the {name} must be an array, not a path; lbpkit.extract reads files")
-    array = np.asanyarray(value)
+    try:
+        array = np.asanyarray(value)
+    except ValueError as error:
+        raise ValueError(f"the {name} must be one array, with rows of equal length") from error
     if hasattr(array, "mask") and np.ma.is_masked(array):
         raise ValueError(_MASKED_IMAGE.format(name=name))
     return np.asarray(array)

@@ -48,8 +48,8 @@ class Levels:
         if self.data_range is None:
             raise ValueError(
                 f"{needed_for} depends on which values of this {self.dtype} image are black and "
-                "white: pass data_range=(low, high), such as (0, 4095) for 12-bit data or "
-                "(0, 65535) for 16-bit"
+                "white: pass data_range=(low, high) to the function or the descriptor, such as "
+                "(0, 4095) for 12-bit data or (0, 65535) for 16-bit"
             )
         return (self.data_range[1] - self.data_range[0]) / self.unit if self.unit == 1 else self.top
 

@@ -48,9 +48,7 @@ def checked_regions(
     if labels is not None:
         given = as_array(labels, "labels")
         if given.dtype.kind not in "ui":
-            raise TypeError(
-                f"labels must be integers, not {given.dtype}: use astype(int), or mask="
-            )
+            raise TypeError(f"labels must be integers, not {given.dtype}: use astype(int)")
         given = given.astype(given.dtype.newbyteorder("="), copy=False)
         labels = _spread("labels", given, shape)
         label_ids = _core.find_labels(given, most) if label_ids is None else _checked_ids(label_ids)

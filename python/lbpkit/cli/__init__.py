@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 import signal
 import sys
+from typing import Annotated
 
 import typer
 
+from .._runtime import __version__
 from .demo import demo
 from .evaluate import evaluate
 from .extract import extract
@@ -15,7 +17,7 @@ from .index import index
 from .info import info
 from .search import search
 from .show import show
-from .terminal import complain
+from .terminal import complain, say
 
 USAGE_ERROR = 2
 
@@ -29,6 +31,21 @@ app = typer.Typer(
 )
 for command in (demo, extract, index, search, evaluate, show, info):
     app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(f"lbpkit {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -99,6 +99,8 @@ def _setting(text: str) -> tuple[str, Any]:
         raise ValueError(f"a descriptor's option is given as NAME=VALUE, not as {text!r}")
     name = name.strip().replace("-", "_")
     value = value.lower().replace("x", ",") if name == "cells" else value
+    if "=" in value:
+        raise ValueError(f"in {text!r}, part the options with colons, as in lbp:points=16:radius=2")
     try:
         return name, ast.literal_eval(value.strip().capitalize())  # so "true" and "none" work
     except (ValueError, SyntaxError):

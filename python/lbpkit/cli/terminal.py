@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Sequence
 from typing import TextIO
 
 from ..files.writing import printable
+
+_RANGE_ADVICE = re.compile(r"data_range=\(low, high\)( to the function or the descriptor)?")
 
 
 def say(line: str = "") -> None:
@@ -14,7 +17,7 @@ def say(line: str = "") -> None:
 
 
 def complain(line: str) -> None:
-    _write(line, sys.stderr)
+    _write(_RANGE_ADVICE.sub("--data-range LOW HIGH", line), sys.stderr)
 
 
 def say_table(rows: Sequence[Sequence[str]], text_columns: Sequence[int] = (0,)) -> None:

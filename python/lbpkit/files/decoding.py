@@ -44,7 +44,8 @@ def from_file(
                 return _decode_past_pillows_limit(file, data_range, max_pixels)
     except UnidentifiedImageError:
         reason = (
-            "it is empty, damaged, or of a kind that Pillow cannot read; save it as PNG or TIFF"
+            "it is empty, damaged, or of a kind that Pillow cannot read; save it as PNG, or as "
+            "TIFF of 8 or 16 bits or of grey float32"
         )
     except MemoryError:
         raise

@@ -1,4 +1,4 @@
-"""Reads files of more than 8 bits, and decides whether their range is known."""
+"""Reads files of more than 8 bits or of signed values, and decides whether their range is known."""
 
 from __future__ import annotations
 
@@ -14,17 +14,17 @@ from .._types import Array, DataRange
 FULL_RANGE = (0, 65535)
 
 _BITS, _PHOTOMETRIC, _PLANAR, _SAMPLE_FORMAT = 258, 262, 284, 339
-_WHITE_IS_ZERO, _UNSIGNED, _INTERLEAVED = 0, 1, 1
+_WHITE_IS_ZERO, _UNSIGNED, _SIGNED, _INTERLEAVED = 0, 1, 2, 1
 # Pillow keeps the high byte of 16-bit colour. Told the opposite byte order, it keeps the low one.
 _OPPOSITE_ORDER = {"B": "L", "L": "B", "N": "B" if sys.byteorder == "little" else "L"}
 
 
 def is_deep(image: Image.Image) -> bool:
-    return image.mode[0] in "IF" or _is_deep_colour(image)
+    return _is_deep_grey(image) or _is_deep_colour(image)
 
 
 def deep_picture(image: Image.Image, data_range: DataRange | None) -> Picture:
-    values, alpha = _grey_samples(image) if image.mode[0] in "IF" else _colour_samples(image)
+    values, alpha = _grey_samples(image) if _is_deep_grey(image) else _colour_samples(image)
     colour = values.ndim == 3
     if data_range is None and values.dtype.char == "H":
         data_range = FULL_RANGE if _fills_16_bits(values, alpha) else None
@@ -57,7 +57,9 @@ def _grey_samples(image: Any) -> tuple[Array, Array | None]:
         native = _raw_mode(image).replace("BF", "NF").replace("BS", "NS")
         image.tile = [tile._replace(args=(native, *tile.args[1:])) for tile in image.tile]
     values = np.asarray(image)
-    if image.mode == "I" and image.format in ("PPM", "PNG"):
+    if image.mode == "L":  # Pillow takes signed bytes for unsigned
+        values = values.view(np.int8)
+    elif image.mode == "I" and image.format in ("PPM", "PNG"):
         values = values.astype(np.uint16)
     elif (
         image.mode == "I" and image.format == "TIFF" and _tag(image, _SAMPLE_FORMAT, 1) == _UNSIGNED
@@ -98,6 +100,10 @@ def _decoded_as(image: Any, raw_mode: str | None) -> Array:
             for tile in again.tile
         ]
     return np.asarray(again if again.mode in ("RGB", "RGBA") else again.convert("RGB"))
+
+
+def _is_deep_grey(image: Image.Image) -> bool:
+    return image.mode[0] in "IF" or (image.mode == "L" and _tag(image, _SAMPLE_FORMAT) == _SIGNED)
 
 
 def _is_deep_colour(image: Any) -> bool:

@@ -162,8 +162,10 @@ def _safe_input(array: Array, out: Any) -> Array:
     ):
         found = getattr(out, "dtype", type(out).__name__)
         raise TypeError(f"out must be an array of the image's dtype, {array.dtype}, not {found}")
-    if out.shape != array.shape or not out.flags.writeable:
-        raise ValueError(f"out must be writeable and have the image's shape, {array.shape}")
+    if out.shape != array.shape:
+        raise ValueError(f"out must have the image's shape, {array.shape}, not {out.shape}")
+    if not out.flags.writeable:
+        raise ValueError("out must be writeable, and this array is read-only: use a copy of it")
     if not np.may_share_memory(array, out):
         return array
     if array.dtype.kind == "f" and np.isnan(array.min()):  # found before any pixel is overwritten

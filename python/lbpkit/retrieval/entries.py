@@ -54,6 +54,8 @@ def entry_of_source(source: Any, folder: Path | None) -> Entry:
 
 def named_images(folder: str | os.PathLike[str]) -> dict[str, str]:
     """Each image's path, by its name: the path within the folder, with forward slashes."""
+    if not isinstance(folder, (str, os.PathLike)):
+        raise TypeError("an index is built from the path of one folder; Index.add takes lists")
     skipped = len(os.path.join(folder, ""))
     return {path[skipped:].replace(os.sep, "/"): path for path in find_images(folder)}
 
@@ -65,6 +67,8 @@ def subfolder_of(name: str) -> str | None:
 def given_labels(labels: Labels, names: list[str]) -> Mapping[str, Label]:
     if labels is None or isinstance(labels, Mapping):
         return {name: plain_label(label) for name, label in (labels or {}).items()}
+    if not isinstance(labels, (str, os.PathLike)):
+        raise TypeError("labels must be a mapping from name to label, or the path of a CSV file")
     return read_labels(labels, names)
 
 

@@ -95,8 +95,8 @@ def evaluate(
     usable = np.flatnonzero(sizes > 0)
     if not len(usable):
         raise ValueError(
-            "no query has anything to find: images need labels, and a label needs several images. "
-            "Use subfolders, a CSV of labels, or tiles"
+            "no query has anything to find: each needs a label that another image of the index "
+            "has. Label images and queries alike, by subfolders, a CSV of labels, or tiles"
         )
 
     tie_order = np.argsort(sorted(range(len(entries)), key=lambda i: entries[i][1].name or ""))

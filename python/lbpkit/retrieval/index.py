@@ -7,7 +7,7 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
@@ -34,6 +34,7 @@ from .entries import (
     named_images,
 )
 from .exporting import exported
+from .queries import as_vector
 from .results import Changes, Export, Hit, Hits, Label
 from .searching import Snapshot
 from .store import Store
@@ -50,6 +51,8 @@ class Index:
     """
 
     def __init__(self, store: Store, descriptor: Descriptor | None = None) -> None:
+        if not isinstance(store, Store):
+            raise TypeError("use Index.open(path) for an index file, or Index.build(folder)")
         self.changes = Changes()
         self._store, self._descriptor = store, descriptor
         self._snapshot: Snapshot | None = None
@@ -77,7 +80,8 @@ class Index:
         Parameters
         ----------
         descriptor : str or descriptor, optional
-            The default is the existing index's, or else "texture".
+            The default is the existing index's, or else "texture". Options go in the descriptor:
+            ``lbpkit.descriptors.get("texture", data_range=(0, 4095))`` reads 12-bit files.
         labels : mapping from name to label, or the path of a CSV file, optional
             An image's name is its path within `folder`. Its label is otherwise its top subfolder.
         allow_delete : bool
@@ -91,7 +95,7 @@ class Index:
         one_of("errors", errors, ("raise", "skip"))
         paths = named_images(folder)
         given = given_labels(labels, list(paths))
-        if path is not None and holds_data(path):
+        if path is not None and _can_go_on(Path(path), descriptor):
             index = cls.open(path, descriptor=descriptor)
         else:
             require_images(paths, folder)
@@ -111,13 +115,13 @@ class Index:
         store = Store.open(Path(path))
         if descriptor is None:
             return cls(store)
-        wanted, stored = descriptors.get(descriptor), store.state["descriptor"]
-        if stored is None or json.loads(descriptors.to_json(wanted)) != json.loads(stored):
+        wanted = descriptors.get(descriptor)
+        if not _is_made_by(store, wanted):
             store.close()
             raise ValueError(
-                f"{path} holds {descriptors.title(stored)}, not "
-                f"{descriptors.title(descriptors.to_json(wanted))}. To change descriptor, rebuild "
-                "it: `lbpkit index FOLDER -o NEW_FILE -d NAME`"
+                f"{path} holds {descriptors.title(store.state['descriptor'])}, not "
+                f"{descriptors.title(descriptors.to_json(wanted))}. To change the descriptor or "
+                "its options, rebuild the index under a new file name"
             )
         return cls(store, wanted)
 
@@ -202,11 +206,12 @@ class Index:
         is far from the query; the result's `searched` is the share left. `rerank` orders the
         neighbours by whitening and diffusion, which finds more of a class. Its distances differ.
         """
-        if not isinstance(query, (list, np.ndarray)) or np.ndim(query) != 1:
-            query = Describer(self.descriptor, data_range, channels, threads=threads).vector(query)
+        vector = as_vector(query, self._store.space, self._store.state["descriptor"] is not None)
+        if vector is None:
+            vector = Describer(self.descriptor, data_range, channels, threads=threads).vector(query)
         with self._current() as snapshot:
             most = min(whole_number("k", k, 1), max(len(snapshot.ids), 1))
-            vector = snapshot.space.checked(query, "the query")
+            vector = snapshot.space.checked(vector, "the query")
             found = snapshot.nearest(
                 vector, most, flag("prune", prune), flag("rerank", rerank), threads
             )
@@ -273,7 +278,7 @@ class Index:
         return self._add(vectors, given_entries(len(as_table(vectors, "vectors")), names, labels))
 
     def remove(self, images: str | int | Iterable[str | int]) -> None:
-        """Removes images by name or id. If any is not there, raises KeyError and removes none."""
+        """Removes images by id, or by name as in `entries`. If one is missing, none is removed."""
         keys = [images] if isinstance(images, (str, int, np.integer)) else list(images)
         with self._store.transaction(write=True):
             ids: set[int] = set()
@@ -389,3 +394,17 @@ class Index:
         for failure in self.changes.failed:
             warnings.warn(f"skipped {failure}", stacklevel=3)
         return self
+
+
+def _is_made_by(store: Store, descriptor: Descriptor) -> bool:
+    stored = store.state["descriptor"]
+    return stored is not None and json.loads(descriptors.to_json(descriptor)) == json.loads(stored)
+
+
+def _can_go_on(path: Path, descriptor: str | Descriptor | None) -> bool:
+    """An index that never held an image, perhaps for want of an option, gives way to another."""
+    if not holds_data(path):
+        return False
+    with closing(Store.open(path)) as store:
+        is_used = store.state["next_id"] > 0
+        return is_used or descriptor is None or _is_made_by(store, descriptors.get(descriptor))
