@@ -35,7 +35,7 @@ def pytest_configure(config):
 def race(benchmark, request):
     """race(title, ours, *rivals) times each call. Check the answers before calling it."""
     seconds = request.config.getoption("--seconds") * getattr(request.module, "TIME_SHARE", 1)
-    slow = 15 * seconds  # a warm second run of such a call would tell little more
+    slow = 15 * seconds  # such a call is timed only twice
 
     def fastest(name, call):
         started = time.perf_counter()
@@ -53,8 +53,8 @@ def race(benchmark, request):
     def run(title, ours, *rivals: Rival):
         calls = {"lbpkit": ours, **{rival.name: rival.call for rival in rivals}}
         best = {}
-        for _, (name, call) in product(range(TURNS), calls.items()):
-            if best.get(name, 0) <= slow:
+        for turn, (name, call) in product(range(TURNS), calls.items()):
+            if turn < 2 or best[name] <= slow:  # a first call may wait for memory from the host
                 best[name] = min(fastest(f"{title}:{name}", call), best.get(name, inf))
         times = [(rival, best[rival.name]) for rival in rivals]
         RESULTS.append(Result.of_race(request.module.__doc__, title, best["lbpkit"], times))

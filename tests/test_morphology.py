@@ -149,7 +149,9 @@ def test_every_small_rectangle_equals_opencv(dtype, channels, rng):
             assert np.array_equal(morphology.white_tophat(image, footprint), image - opened)
 
 
-@pytest.mark.parametrize("footprint", [np.ones((3, 3)), np.ones((1, 5)), [[1, 1, 1], [0, 0, 0]]])
+@pytest.mark.parametrize(
+    "footprint", [np.ones((3, 3)), np.ones((1, 5)), [[1, 1, 1], [0, 0, 0]], [[1], [0], [1]]]
+)
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_nan_is_found_at_every_position(footprint, dtype):
     for position in np.ndindex(3, 53):

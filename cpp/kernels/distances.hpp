@@ -102,12 +102,12 @@ LBPKIT_INLINE void distance_block(const DistanceRows& job, ptrdiff_t first_query
       }
       i = end;
     }
+    LBPKIT_UNROLL
     for (int q = 0; q < Queries; ++q) {
-      for (int r = 0; r < kRowsTogether; ++r) {
-        const float sum = xsimd::reduce_add(sums[q][r]);
-        totals[q][r] +=
-            Term == DistanceTerm::root_of_squares ? sqrtf(sum) : sum;
-      }
+      float of_part[kRowsTogether];
+      add_up(sums[q], of_part);
+      for (int r = 0; r < kRowsTogether; ++r)
+        totals[q][r] += Term == DistanceTerm::root_of_squares ? sqrtf(of_part[r]) : of_part[r];
     }
   }
   for (int q = 0; q < Queries; ++q) {

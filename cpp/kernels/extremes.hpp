@@ -85,8 +85,8 @@ void few_extremes(const Span& span, const Extremes& pass) {
   Operand operands[Count];
   for (int i = 0; i < Count; ++i) operands[i] = pass.operands[i];
   uint8_t *const *const outs = span.rows, *const *const originals = pass.originals;
-  const bool bare = Spread && pass.found_nan;
-  const ptrdiff_t begin = span.begin, last = span.end - (bare ? 2 : 1) * kBytes;
+  const bool bare = Count <= kMaxSpreadTerms && pass.found_nan, has_edges = Spread && bare;
+  const ptrdiff_t begin = span.begin, last = span.end - (has_edges ? 2 : 1) * kBytes;
   const ptrdiff_t step = pass.upwards ? -1 : 1, stop = pass.upwards ? -1 : span.row_count;
   const bool ragged = (last - begin) % kBytes != 0;
   const Vec<T> ignored = nothing<Largest, T>();
@@ -126,7 +126,7 @@ void few_extremes(const Span& span, const Extremes& pass) {
       if (Spread) before = gathered(last - kBytes), here = gathered(last);
       put(last, gathered(last + kAhead));
     }
-    if (bare) put(last + kBytes, ignored);
+    if (has_edges) put(last + kBytes, ignored);
   }
   if (bare) *pass.found_nan = xsimd::any(nan);
 }

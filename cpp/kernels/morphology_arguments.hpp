@@ -54,8 +54,8 @@ struct Extremes {
   Finish finish;
   uint8_t* const* originals;
   bool upwards = false;  // with few operands: the last row first
-  // If set, few operands that spread are the caller's own rows: they start at 0, have at least
-  // kLeastBareVectors, and end with the span. Receives whether `originals` hold NaN.
+  // If set, up to kMaxSpreadTerms operands are the caller's own rows: they start at 0, have at
+  // least kLeastBareVectors, and end with the span. Receives whether `originals` hold NaN.
   bool* found_nan = nullptr;
 };
 

@@ -36,11 +36,10 @@ LBPKIT_INLINE void byte_products(const ProductRows& job, ptrdiff_t first_query, 
   }
   LBPKIT_UNROLL
   for (int q = 0; q < Queries; ++q) {
-    LBPKIT_UNROLL
-    for (int r = 0; r < kRowsTogether; ++r) {
-      out[(first_query + q) * kProductTileRows + first_row + r] =
-          float(xsimd::reduce_add(sums[q][r]));
-    }
+    int32_t totals[kRowsTogether];
+    add_up(sums[q], totals);
+    for (int r = 0; r < kRowsTogether; ++r)
+      out[(first_query + q) * kProductTileRows + first_row + r] = float(totals[r]);
   }
 }
 

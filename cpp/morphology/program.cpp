@@ -45,7 +45,7 @@ Program::Program(const Plan& plan, Operation operation)
                                                 : Finish::none;
 
   const Step& first = plan.steps.front();
-  can_read_bare = plan.steps.size() == 1 && first.spread > 0 &&
+  can_read_bare = plan.steps.size() == 1 && !with_heights &&
                   first.terms.size() <= kMaxSpreadTerms && plan.top <= 0 && plan.bottom >= 0 &&
                   plan.left == -first.spread && plan.right == first.spread;
 

@@ -27,7 +27,7 @@ struct Program {
   std::vector<Node> nodes;
   Finish finish;
   bool with_heights;
-  bool can_read_bare;  // one short step that spreads, with the origin in its middle column
+  bool can_read_bare;  // one short step, with the origin in its middle column
   size_t loads;
   size_t most_terms = 2;
 };

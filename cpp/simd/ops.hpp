@@ -116,6 +116,28 @@ LBPKIT_INLINE Vec<T> straddling(Vec<T> first, Vec<T> second) {
 #endif
 }
 
+// The sum of the lanes of each of four vectors, all added in the same order.
+template <class T>
+LBPKIT_INLINE void add_up(const Vec<T> (&vectors)[4], T (&sums)[4]) {
+#ifdef LBPKIT_X86
+  const auto paired = [](Vec<T> first, Vec<T> second) LBPKIT_LAMBDA {
+    const Vec<float> a = as<float>(first), b = as<float>(second);
+    return as<double>(as<T>(Vec<float>(LBPKIT_X86(unpacklo_ps)(a, b))) +
+                      as<T>(Vec<float>(LBPKIT_X86(unpackhi_ps)(a, b))));
+  };
+  const Vec<double> ab = paired(vectors[0], vectors[1]), cd = paired(vectors[2], vectors[3]);
+  Vec<T> all = as<T>(Vec<double>(LBPKIT_X86(unpacklo_pd)(ab, cd))) +
+               as<T>(Vec<double>(LBPKIT_X86(unpackhi_pd)(ab, cd)));
+  if constexpr (kLanes<T> == 16) all += straddling<32>(all, all);
+  if constexpr (kLanes<T> >= 8) all += straddling<16>(all, all);
+  T lanes[kLanes<T>];
+  store(lanes, all);
+  memcpy(sums, lanes, sizeof sums);
+#else
+  for (int i = 0; i < 4; ++i) sums[i] = xsimd::reduce_add(vectors[i]);
+#endif
+}
+
 // One vector of 16-bit lanes, from levels of either size. May read a whole vector.
 template <class Level>
 LBPKIT_INLINE Vec<uint16_t> load_widened(const Level* from) {
