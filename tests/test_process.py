@@ -12,6 +12,7 @@ import threadpoolctl
 import lbpkit
 from helpers import run_python
 from lbpkit import _core
+from lbpkit._products import product
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 needs_openmp = pytest.mark.skipif(not _core.has_openmp(), reason="built without OpenMP")
@@ -145,3 +146,11 @@ lbpkit.co_rlbp(image, mask=np.broadcast_to(True, image.shape), threads=2)
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
 """
     assert int(run_python(code)) < 8 * 1024  # KiB; the levels alone would take 70,000
+
+
+def test_a_product_ignores_its_own_floating_point_flags_and_no_others():
+    huge = np.full((1, 1), 1e30, np.float32)
+    with np.errstate(all="raise"):
+        assert product(huge, huge) == np.inf
+        with pytest.raises(FloatingPointError):
+            huge @ huge

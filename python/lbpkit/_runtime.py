@@ -3,19 +3,11 @@
 from __future__ import annotations
 
 import os
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
-from typing import Any
 
 from . import _core
 from ._checks import whole_number
 
 __version__ = "0.1.0"
-
-_limits: list[Any] = []
-_limits_lock = threading.Lock()
 
 if _forced := os.environ.get("LBPKIT_SIMD"):
     try:
@@ -33,29 +25,6 @@ def worker_count(threads: int | None) -> int:
     """`threads=` for work that Python's own threads share, which needs no OpenMP."""
     default = _core.default_threads() if _core.has_openmp() else os.cpu_count() or 1
     return kernel_threads(threads) or default
-
-
-@contextmanager
-def product_threads(threads: int | None) -> Iterator[None]:
-    """Applies `threads=` to NumPy's matrix products."""
-    if threads is None:
-        yield
-        return
-    # The limit belongs to the process, so the last of overlapping calls puts it back.
-    with _limits_lock:
-        _limits.append(_blas().limit(limits=kernel_threads(threads)))
-    try:
-        yield
-    finally:
-        with _limits_lock:
-            _limits.pop().restore_original_limits()
-
-
-@cache
-def _blas() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController().select(user_api="blas")
 
 
 def configuration() -> dict[str, str]:

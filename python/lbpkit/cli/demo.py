@@ -10,6 +10,7 @@ from typing import Annotated
 import numpy as np
 import typer
 
+from .._products import product
 from .._runtime import configuration
 from .._synthetic import PATTERNS, texture
 from .terminal import say, say_table
@@ -39,7 +40,7 @@ def demo(
         f"Read them and computed {features.shape[1]} Co-RLBP values for each in "
         f"{seconds * 1000:.0f} ms, on {configuration()['instruction set']}."
     )
-    likeness = np.sqrt(features) @ np.sqrt(features).T
+    likeness = product(np.sqrt(features), np.sqrt(features).T)
     np.fill_diagonal(likeness, -1)
     kinds = np.array([Path(path).parent.name for path in paths])
     matched = kinds[likeness.argmax(axis=1)] == kinds

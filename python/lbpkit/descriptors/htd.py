@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from .._picture import Picture
+from .._products import product
 from .._texture import Pixels
 from .._types import Array
 from .base import WholeImage
@@ -44,8 +45,8 @@ class HTD(WholeImage):
         power = (spectrum.real**2 + spectrum.imag**2) / grey.size
         channels = _channels if grey.size <= _MAX_REMEMBERED_PIXELS else _channels.__wrapped__
         octaves, sectors, shares = channels(*grey.shape)
-        energy = (octaves * (power * shares)) @ sectors.T
-        squares = (octaves**2 * (power**2 * shares)) @ (sectors**2).T
+        energy = product(octaves * (power * shares), sectors.T)
+        squares = product(octaves**2 * (power**2 * shares), (sectors**2).T)
         spread = np.sqrt(np.maximum(squares - energy**2, 0))
         values = [
             np.array([grey.mean(), grey.std()]),

@@ -11,7 +11,8 @@ import numpy as np
 from .. import _core
 from .._arrays import as_array
 from .._checks import items, one_of, whole_number
-from .._runtime import kernel_threads, product_threads
+from .._products import product, product_threads
+from .._runtime import kernel_threads
 from .._types import Array
 
 
@@ -162,9 +163,9 @@ class Space:
         """Between embedded float64 vectors, for hellinger, kl, l2 and cosine."""
         if self.metric == "kl":
             weights = np.exp(queries)
-            distances = (weights * queries).sum(axis=1)[:, None] - weights @ vectors.T
+            distances = (weights * queries).sum(axis=1)[:, None] - product(weights, vectors.T)
         elif self.metric == "cosine":
-            distances = len(self.parts) - queries @ vectors.T
+            distances = len(self.parts) - product(queries, vectors.T)
         elif self.metric == "hellinger":
             distances = _squared_lengths(queries, vectors) / 2
         else:
@@ -183,7 +184,7 @@ class Space:
 
 
 def _squared_lengths(queries: Array, vectors: Array) -> Array:
-    squares = (-2 * queries) @ vectors.T
+    squares = product(-2 * queries, vectors.T)
     squares += np.einsum("ij,ij->i", queries, queries)[:, None]
     squares += np.einsum("ij,ij->i", vectors, vectors)
     return np.asarray(np.maximum(squares, 0, out=squares))

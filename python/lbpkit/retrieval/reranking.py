@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from .._products import product
 from .._types import Array
 from . import compact
 from .distances import Space, Term
@@ -45,7 +46,7 @@ class Reranker:
         count = min(CANDIDATES, len(positions))
         candidates = np.sort(np.argpartition(plain, count - 1)[:count])
         point, points = self._whitened(query), self._points_at(positions[candidates])
-        likeness = points @ point[0]
+        likeness = product(points, point[0])
         near = np.argsort(-likeness, kind="stable")[:NEIGHBOURHOOD]
         # A query that is in the collection takes that image's place in the graph.
         is_member = likeness[near[0]] > _SAME_IMAGE
@@ -71,7 +72,7 @@ class Reranker:
         )
 
     def _whitened(self, embedded: Array) -> Array:
-        points = (self._features(embedded) - self._mean) @ self._axes
+        points = product(self._features(embedded) - self._mean, self._axes)
         return np.asarray(points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-30))
 
 
@@ -81,8 +82,8 @@ def _whitening_axes(centred: Array) -> Array:
     size = min(COMPONENTS + 16, *centred.shape)
     basis = np.random.default_rng(0).standard_normal((len(centred), size), np.float32)
     for _ in range(3):
-        basis = np.linalg.qr(centred @ (centred.T @ basis))[0]
-    axes, singular, _ = np.linalg.svd(centred.T @ basis, full_matrices=False)
+        basis = np.linalg.qr(product(centred, product(centred.T, basis)))[0]
+    axes, singular, _ = np.linalg.svd(product(centred.T, basis), full_matrices=False)
     kept = max(np.count_nonzero(singular[:COMPONENTS] > singular[0] * 1e-4), 1)
     return np.asarray(axes[:, :kept] / np.maximum(singular[:kept], 1e-30) ** (2 * WHITENING))
 
@@ -90,7 +91,8 @@ def _whitening_axes(centred: Array) -> Array:
 def _diffused(nodes: Array) -> Array:
     """The cosine between what spreads from node 0 and what spreads from each node."""
     count, links = len(nodes), min(LINKS, len(nodes))
-    likeness = nodes @ nodes.T
+    # Without the copy NumPy calls syrk, which OpenBLAS 0.3.31 gets wrong on emulated SVE.
+    likeness = product(nodes, nodes.T.copy())
     np.fill_diagonal(likeness, 2)
     # Positive floats sort as their bits do, and the low nine bits can carry the column.
     keys = (likeness + 2).view(np.int32) & ~511 | np.arange(count, dtype=np.int32)[::-1]
@@ -104,9 +106,9 @@ def _diffused(nodes: Array) -> Array:
     scales = np.sqrt(SPREAD / np.maximum(weights.sum(axis=1), 1e-30))
     spread = _inverse(np.eye(count, dtype=np.float32) - weights * scales * scales[:, None])
     lengths = np.sqrt(np.einsum("ij,ij->i", spread, spread))
-    cosines = spread @ spread[0] / (lengths * lengths[0])
+    cosines = product(spread, spread[0]) / (lengths * lengths[0])
     # Images that the graph does not reach keep their whitened order.
-    return np.asarray(0.999 * cosines + 0.0005 * (1 + nodes @ nodes[0]))
+    return np.asarray(0.999 * cosines + 0.0005 * (1 + product(nodes, nodes[0])))
 
 
 def _inverse(matrix: Array) -> Array:
@@ -115,7 +117,7 @@ def _inverse(matrix: Array) -> Array:
     if half < 32:
         return np.linalg.inv(matrix)
     first = _inverse(matrix[:half, :half])
-    across = first @ matrix[:half, half:]
-    second = _inverse(matrix[half:, half:] - matrix[half:, :half] @ across)
-    corner = -across @ second
-    return np.block([[first - corner @ across.T, corner], [corner.T, second]])
+    across = product(first, matrix[:half, half:])
+    second = _inverse(matrix[half:, half:] - product(matrix[half:, :half], across))
+    corner = product(-across, second)
+    return np.block([[first - product(corner, across.T), corner], [corner.T, second]])

@@ -9,7 +9,8 @@ from typing import TypeAlias
 import numpy as np
 
 from .. import _core
-from .._runtime import kernel_threads, product_threads
+from .._products import product_threads
+from .._runtime import kernel_threads
 from .._types import Array
 from . import compact
 from .distances import blocks
