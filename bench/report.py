@@ -109,4 +109,4 @@ def print_results(results, write, title=None):
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         write(f"\n{topic}")
         for row in rows:
-            write("  ".join(map(str.ljust, row, widths)).rstrip())
+            write("  ".join(map(str.ljust, row, widths, strict=True)).rstrip())

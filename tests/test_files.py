@@ -83,6 +83,7 @@ def test_the_same_picture_gives_the_same_vector(tmp_path, pixels, name, write):
     ("a.tif", tiff, GREY * np.int32(4000), 2**20),
     ("a.tif", partial(tiff, byteorder=">", compression="zlib"), GREY * np.int16(16), 4095),
     ("a.tif", partial(tiff, byteorder=">", compression="zlib"), GREY * np.int32(4000), 2**20),
+    ("a.tif", partial(tiff, byteorder=">", compression="zlib"), GREY * np.float32(3), 765),
     ("a.tif", tiff, GREY * np.uint32(2**24), 2**32 - 1),
     ("a.tif", tiff, GREY * np.float32(3), 765),
 ])  # fmt: skip

@@ -74,7 +74,9 @@ def test_opening_a_file_again_keeps_a_writer_s_lock(tmp_path):
     """POSIX drops a process's locks on a file when any of its handles on that file is closed."""
     path = tmp_path / "i.lbpk"
     Index.from_vectors([1]).save(path)
-    rival = "import sqlite3, sys; sqlite3.connect(sys.argv[1], 0).execute('BEGIN IMMEDIATE')"
+    rival = (
+        "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=0).execute('BEGIN IMMEDIATE')"
+    )
     with Index.open(path) as writer, writer._store.transaction(write=True):
         Index.open(path).close()
         attempt = subprocess.run([sys.executable, "-c", rival, path], capture_output=True)

@@ -1,5 +1,7 @@
 """How lbpkit behaves in a process: imports, threads, forks, signals and memory."""
 
+import importlib
+import inspect
 import os
 import subprocess
 import sys
@@ -26,6 +28,14 @@ def test_import_loads_only_numpy_and_the_extension():
 def test_every_public_name_exists_and_has_help():
     for name in lbpkit.__all__:
         assert name == "__version__" or len(getattr(lbpkit, name).__doc__) > 40
+
+
+@pytest.mark.parametrize("module", ["", ".morphology", ".skimage", ".retrieval", ".plot", ".dask"])
+def test_signatures_can_be_inspected(module):
+    # That evaluates annotations, and fails on a name imported only for the type checker.
+    public = importlib.import_module(f"lbpkit{module}")
+    functions = inspect.getmembers(public, inspect.isfunction)
+    assert [inspect.signature(function) for _, function in functions]
 
 
 def test_the_instruction_set_can_be_forced():

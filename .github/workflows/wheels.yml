@@ -19,8 +19,8 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.12"
-      - run: pip install "cibuildwheel>=3.1"
+          python-version-file: .python-version
+      - run: pip install "cibuildwheel>=4.4"
       - run: cibuildwheel --output-dir wheelhouse
       - uses: actions/upload-artifact@v4
         with:

@@ -1,7 +1,5 @@
 """From what a caller passes to a plain array, with its axes understood."""
 
-from __future__ import annotations
-
 import os
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Checks of plain arguments. Each returns the value as a built-in type."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection
 from typing import Any

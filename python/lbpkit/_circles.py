@@ -1,7 +1,5 @@
 """Checks the options of the circle: its points, its mapping and the variance bins."""
 
-from __future__ import annotations
-
 import math
 from functools import lru_cache
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Describes a stream of images in parallel, in order, with few of them in memory."""
 
-from __future__ import annotations
-
 import os
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence

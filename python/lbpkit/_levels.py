@@ -1,7 +1,5 @@
 """How an array's values become the 8-bit or 16-bit levels that kernels see."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """One image with its range, as descriptors receive it."""
 
-from __future__ import annotations
-
 import os
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """NumPy's matrix products, and the threads that they use."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager

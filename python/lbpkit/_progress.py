@@ -1,14 +1,11 @@
 """A progress bar on standard error."""
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterable
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 
-def tracked(items: Iterable[Item], total: int | None, title: str, show: bool) -> Generator[Item]:
+def tracked[Item](
+    items: Iterable[Item], total: int | None, title: str, show: bool
+) -> Generator[Item]:
     if not show:
         yield from items
         return

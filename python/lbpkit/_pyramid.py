@@ -4,8 +4,6 @@ Each octave has a grey channel and, from the second on, two colour channels. Rin
 radii 1, 2 and 4, on ever smoother planes. `lbpkit.reference.pyramid` defines every step.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Hashable, Sequence
 from itertools import product

@@ -1,7 +1,5 @@
 """Checks `mask=`, `labels=`, `label_ids=` and `cells=`, for every histogram."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The version, the instruction set and the number of threads."""
 
-from __future__ import annotations
-
 import os
 
 from . import _core
@@ -23,7 +21,7 @@ def kernel_threads(threads: int | None) -> int:
 
 def worker_count(threads: int | None) -> int:
     """`threads=` for work that Python's own threads share, which needs no OpenMP."""
-    default = _core.default_threads() if _core.has_openmp() else os.cpu_count() or 1
+    default = _core.default_threads() if _core.has_openmp() else os.process_cpu_count() or 1
     return kernel_threads(threads) or default
 
 

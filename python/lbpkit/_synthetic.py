@@ -1,7 +1,5 @@
 """Made-up textures, so that there is something to run on a machine without images."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

@@ -1,12 +1,10 @@
 """Runs a texture operator on an image: the steps that every map and histogram shares."""
 
-from __future__ import annotations
-
 import inspect
 import math
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -152,10 +150,8 @@ _PARAMETERS = {
     The most threads to use. The default is the CPUs that this process may use.""",
 }
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def documented(function: Function) -> Function:
+def documented[Function: Callable[..., Any]](function: Function) -> Function:
     """Ends the docstring with the parameters, which are described once for all functions."""
     code = function.__code__
     names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]

@@ -1,12 +1,10 @@
 """Type names shared by the public functions."""
 
-from __future__ import annotations
-
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 
-Array: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
-Channels: TypeAlias = Literal["rgb", "bgr", "none"]
-DataRange: TypeAlias = tuple[float, float]
-Cells: TypeAlias = tuple[int, int]
+type Array = np.ndarray[Any, np.dtype[Any]]
+type Channels = Literal["rgb", "bgr", "none"]
+type DataRange = tuple[float, float]
+type Cells = tuple[int, int]

@@ -1,7 +1,5 @@
 """From a collection of images to a table of vectors."""
 
-from __future__ import annotations
-
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Describes each labelled object of an image."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A scikit-learn transformer from images to features. Needs the extra ``sklearn``."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

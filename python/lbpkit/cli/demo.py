@@ -1,7 +1,5 @@
 """`lbpkit demo`."""
 
-from __future__ import annotations
-
 import tempfile
 import time
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`lbpkit extract`."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`lbpkit index`."""
 
-from __future__ import annotations
-
 import time
 from pathlib import Path
 from typing import Annotated

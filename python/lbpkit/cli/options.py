@@ -103,5 +103,5 @@ def _setting(text: str) -> tuple[str, Any]:
         raise ValueError(f"in {text!r}, part the options with colons, as in lbp:points=16:radius=2")
     try:
         return name, ast.literal_eval(value.strip().capitalize())  # so "true" and "none" work
-    except (ValueError, SyntaxError):
+    except ValueError, SyntaxError:
         return name, value

@@ -1,7 +1,5 @@
 """Output in which users' text cannot control the terminal."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Sequence

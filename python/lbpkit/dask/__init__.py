@@ -5,8 +5,6 @@ Zarr array, a memory map or any other array, and returns a lazy Dask array that 
 the whole. Each chunk uses one thread unless `threads` says otherwise.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Chunked arrays, and chunks with a halo of their neighbours' pixels."""
 
-from __future__ import annotations
-
 import mmap
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """Histograms: each chunk counts the regions that it holds, and the counts are added up."""
 
-from __future__ import annotations
-
 import math
 from functools import partial
 from typing import Any

@@ -1,7 +1,5 @@
 """Code maps and morphology, chunk by chunk."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from functools import partial
@@ -15,7 +13,7 @@ from .._types import Array
 from ..square import SCALES, checked_scale
 from .chunks import Chunked, chunked, filtered
 
-Function = Callable[..., Any]
+type Function = Callable[..., Any]
 
 
 def margin_of(function: Function, options: dict[str, Any]) -> int:

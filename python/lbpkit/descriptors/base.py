@@ -1,7 +1,5 @@
 """The descriptor protocol, and what the built-in descriptors share."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

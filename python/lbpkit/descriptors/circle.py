@@ -1,7 +1,5 @@
 """The descriptors of the circle."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

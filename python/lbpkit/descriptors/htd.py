@@ -1,7 +1,5 @@
 """A baseline after MPEG-7's homogeneous texture descriptor."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import lru_cache
 

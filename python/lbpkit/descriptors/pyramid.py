@@ -1,7 +1,5 @@
 """The descriptors for search: patterns, shapes and colours over three octaves."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from dataclasses import dataclass
 

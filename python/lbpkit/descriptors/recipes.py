@@ -4,8 +4,6 @@ A block that sums several scales changes little when the image is magnified; one
 keeps fine detail apart. docs/descriptors.md says how the blocks and their weights were chosen.
 """
 
-from __future__ import annotations
-
 import colorsys
 import math
 from collections.abc import Callable, Hashable, Sequence

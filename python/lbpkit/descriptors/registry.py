@@ -1,7 +1,5 @@
 """Descriptors by name, and as JSON."""
 
-from __future__ import annotations
-
 import dataclasses
 import json
 from typing import Any

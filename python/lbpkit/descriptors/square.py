@@ -1,7 +1,5 @@
 """The descriptors of the square window."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The one reader of image files. It gives the picture that a viewer would show."""
 
-from __future__ import annotations
-
 import io
 import os
 import re
@@ -40,7 +38,7 @@ def from_file(
         with _open_file(name) as file:
             try:
                 return _decode(file, data_range, max_pixels)
-            except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+            except Image.DecompressionBombError, Image.DecompressionBombWarning:
                 return _decode_past_pillows_limit(file, data_range, max_pixels)
     except UnidentifiedImageError:
         reason = (

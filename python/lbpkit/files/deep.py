@@ -1,7 +1,5 @@
 """Reads files of more than 8 bits or of signed values, and decides whether their range is known."""
 
-from __future__ import annotations
-
 import sys
 from typing import Any
 
@@ -52,10 +50,6 @@ def _fills_16_bits(values: Array, alpha: Array | None) -> bool:
 
 
 def _grey_samples(image: Any) -> tuple[Array, Array | None]:
-    if image.format == "TIFF" and image.tile and image.tile[0].codec_name == "libtiff":
-        # libtiff gives native byte order, and Pillow 12 would swap floats and signed values again.
-        native = _raw_mode(image).replace("BF", "NF").replace("BS", "NS")
-        image.tile = [tile._replace(args=(native, *tile.args[1:])) for tile in image.tile]
     values = np.asarray(image)
     if image.mode == "L":  # Pillow takes signed bytes for unsigned
         values = values.view(np.int8)

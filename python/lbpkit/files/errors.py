@@ -1,7 +1,5 @@
 """The error for an image that cannot be used."""
 
-from __future__ import annotations
-
 
 class ImageError(ValueError):
     """An image could not be read or described. `source` names it, and `reason` says why."""

@@ -1,7 +1,5 @@
 """Writes named vectors to .npz or .csv as they come, so that none has to stay in memory."""
 
-from __future__ import annotations
-
 import csv
 import io
 import shutil

@@ -1,7 +1,5 @@
 """Finds the images in a folder."""
 
-from __future__ import annotations
-
 import os
 from collections import deque
 from collections.abc import Sized

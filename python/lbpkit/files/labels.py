@@ -1,7 +1,5 @@
 """Reads a CSV of names and labels, as spreadsheets save it."""
 
-from __future__ import annotations
-
 import csv
 import io
 import json

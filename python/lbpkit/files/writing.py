@@ -1,7 +1,5 @@
 """Writes output so that nothing is lost, and so that users' text stays text."""
 
-from __future__ import annotations
-
 import os
 import secrets
 import shutil

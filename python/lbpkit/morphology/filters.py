@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,7 +10,6 @@ import numpy as np
 from .. import _core
 from .._arrays import as_image
 from .._runtime import kernel_threads
-from .._texture import Function
 from .._types import Array
 from .planning import plan_for
 
@@ -42,7 +42,7 @@ threads : int, optional
 """
 
 
-def _documented(function: Function) -> Function:
+def _documented[Function: Callable[..., Any]](function: Function) -> Function:
     function.__doc__ = f"{function.__doc__}{_SHARED_HELP}"
     return function
 

@@ -1,7 +1,5 @@
 """The usual footprints, and the limits of any footprint."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from .. import _core

@@ -1,7 +1,5 @@
 """Checks a footprint and its heights, and remembers the plans made for them."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The circle."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Distances between vectors."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from itertools import accumulate, pairwise

@@ -1,7 +1,5 @@
 """Grey morphology and the object crop."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Callable
@@ -71,7 +69,7 @@ class _Probe:
 
 
 def _paired(combine: Any, first: Grid, second: Grid) -> Grid:
-    return [list(map(combine, *rows)) for rows in zip(first, second, strict=True)]
+    return [list(map(combine, *rows, strict=True)) for rows in zip(first, second, strict=True)]
 
 
 def _gap(high: Any, low: Any) -> Any:

@@ -1,7 +1,5 @@
 """Axes, levels, grey, borders and regions, one pixel at a time."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The pyramid behind `texture`, `texture-ri` and `photo`. Planes hold whole numbers up to 4080."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence

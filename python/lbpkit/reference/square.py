@@ -1,7 +1,5 @@
 """The square window."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from fractions import Fraction

@@ -4,8 +4,6 @@ From the copies alone, `Bounds` gives a distance that each true one cannot be be
 vectors to read in full.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from .. import _core

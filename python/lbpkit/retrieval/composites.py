@@ -1,7 +1,5 @@
 """The composite images of Kuo, Yang, Tseng and Chen: each is made of four textures."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Opens an SQLite file safely, and says in plain words what is wrong with one."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
 import stat
@@ -23,7 +21,7 @@ class IndexFileError(ValueError):
 def connect(target: str) -> sqlite3.Connection:
     connection = sqlite3.connect(
         target,
-        _LOCK_WAIT_SECONDS,
+        timeout=_LOCK_WAIT_SECONDS,
         isolation_level=None,
         check_same_thread=False,
         uri=target.startswith("file:"),

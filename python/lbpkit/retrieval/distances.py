@@ -1,7 +1,5 @@
 """The distances between vectors."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from typing import Any
@@ -173,7 +171,8 @@ class Space:
             tables = (
                 np.split(table - origin, self._starts[1:], axis=1) for table in (queries, vectors)
             )
-            distances = sum(np.sqrt(_squared_lengths(*pair)) for pair in zip(*tables, strict=True))
+            lengths = (np.sqrt(_squared_lengths(*pair)) for pair in zip(*tables, strict=True))
+            distances = np.asarray(sum(lengths))
         return np.asarray(np.maximum(distances, 0))
 
     def _by_part(self, values: Array) -> Array:

@@ -1,11 +1,9 @@
 """What an index knows of an image besides its vector: its name and its label."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +11,7 @@ from ..files import find_images
 from ..files.labels import read_labels
 from .results import Label
 
-Labels: TypeAlias = Mapping[str, Label] | str | os.PathLike[str] | None
+type Labels = Mapping[str, Label] | str | os.PathLike[str] | None
 
 
 class Entry(NamedTuple):

@@ -1,7 +1,5 @@
 """Ranks an index for every query, and averages the measures."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any

@@ -1,7 +1,5 @@
 """Vectors in a form that faiss or a vector database ranks as the index does."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

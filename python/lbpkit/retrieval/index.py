@@ -1,7 +1,5 @@
 """The index: a collection's vectors, with the descriptor that made them."""
 
-from __future__ import annotations
-
 import json
 import os
 import warnings

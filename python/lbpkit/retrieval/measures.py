@@ -1,7 +1,5 @@
 """The measures of retrieval: ARR, ANMRR, precision, recall and mean average precision."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -58,7 +56,7 @@ def relevant_ranks(distances: Array, tie_order: Array, relevant: Array) -> Array
     bits = (distances + np.float32(0)).view(np.int32).astype(np.int64)
     keys = np.where(bits < 0, -(bits & 0x7FFFFFFF), bits) << 32 | tie_order  # (distance, name)
     wanted = np.sort(keys[relevant])
-    ranks = np.sort(keys[keys <= wanted[-1]]).searchsorted(wanted) + 1.0
+    ranks: Array = np.sort(keys[keys <= wanted[-1]]).searchsorted(wanted) + 1.0
     ranks[len(ranks) - np.count_nonzero(np.isinf(distances[relevant])) :] = np.inf
     return ranks
 

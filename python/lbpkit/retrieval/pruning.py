@@ -1,7 +1,5 @@
 """Category pruning (Tajeripour, Saberi and Fekri-Ershad): skip the categories that are far away."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 import numpy as np

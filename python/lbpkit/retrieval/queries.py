@@ -1,7 +1,5 @@
 """Tells whether a query is a vector or an image."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

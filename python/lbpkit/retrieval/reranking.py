@@ -4,8 +4,6 @@ The graph is made for each query from its own neighbourhood, so there is none to
 up to date, and a query need not be in the collection.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from .._products import product

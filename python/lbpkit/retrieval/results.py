@@ -1,15 +1,13 @@
 """What an index gives back."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from .._types import Array
 from ..files import ImageError
 
-Label: TypeAlias = str | int | float | None
+type Label = str | int | float | None
 
 
 class Hit(NamedTuple):

@@ -1,10 +1,7 @@
 """Exact search in one state of an index: bounds from the compact copies, then full vectors."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from typing import TypeAlias
 
 import numpy as np
 
@@ -22,7 +19,7 @@ _LEAST_ROWS_AT_ONCE = 2048
 _SHORTLIST = 300
 _FIRST_EXTRA = 4
 
-Found: TypeAlias = tuple[Array, Array]  # positions, and their distances
+type Found = tuple[Array, Array]  # positions, and their distances
 
 
 class Snapshot:

@@ -1,7 +1,5 @@
 """The index's tables. docs/search.md describes the format."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 import threading

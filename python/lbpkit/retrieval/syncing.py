@@ -1,7 +1,5 @@
 """Brings an index into step with its folder."""
 
-from __future__ import annotations
-
 import os
 import stat
 import time

@@ -1,7 +1,5 @@
 """Cuts each image into square tiles, as texture benchmarks do."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The drop-in for `skimage.feature.local_binary_pattern`."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import Any
 

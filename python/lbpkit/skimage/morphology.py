@@ -1,14 +1,12 @@
 """The drop-ins for the grey operations of `skimage.morphology`."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from .. import morphology
 from .._checks import one_of, whole_number
-from .._texture import Function
 from .._types import Array
 from ..morphology.filters import DTYPES
 from ..morphology.footprints import require_within_limits
@@ -41,7 +39,7 @@ threads : int, optional
 """
 
 
-def _documented(function: Function) -> Function:
+def _documented[Function: Callable[..., Any]](function: Function) -> Function:
     function.__doc__ = f"{function.__doc__}{_SHARED_HELP}"
     return function
 
