@@ -89,7 +89,7 @@ def _whitening_axes(centred: Array) -> Array:
 def _diffused(nodes: Array) -> Array:
     """The cosine between what spreads from node 0 and what spreads from each node."""
     count, links = len(nodes), min(LINKS, len(nodes))
-    # Without the copy NumPy calls syrk, which OpenBLAS 0.3.31 gets wrong on emulated SVE.
+    # Without the copy NumPy calls syrk, which OpenBLAS 0.3.34 gets wrong on emulated Arm.
     likeness = product(nodes, nodes.T.copy())
     np.fill_diagonal(likeness, 2)
     # Positive floats sort as their bits do, and the low nine bits can carry the column.
