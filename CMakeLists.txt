@@ -66,7 +66,7 @@ if(CMAKE_OSX_ARCHITECTURES)
 endif()
 if(PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   add_instruction_set(sse2 sse2)
-  add_instruction_set(avx2 avx2 GNU -mavx2 MSVC /arch:AVX2)
+  add_instruction_set(avx2 "fma3<xsimd::avx2>" GNU -mavx2 -mfma MSVC /arch:AVX2)
   add_instruction_set(avx512 avx512bw
     GNU -mavx512f -mavx512cd -mavx512dq -mavx512bw -mprefer-vector-width=512 MSVC /arch:AVX512)
 elseif(PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")

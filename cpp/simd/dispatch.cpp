@@ -27,7 +27,7 @@ std::vector<const KernelTable*> usable_tables() {
   const auto cpu = xsimd::available_architectures();
   std::vector<const KernelTable*> tables;
   if (cpu.avx512f && cpu.avx512cd && cpu.avx512dq && cpu.avx512bw) tables.push_back(&avx512::table);
-  if (cpu.avx2) tables.push_back(&avx2::table);
+  if (cpu.fma3_avx2) tables.push_back(&avx2::table);
   tables.push_back(&sse2::table);
   return tables;
 #endif
