@@ -31,10 +31,9 @@ def composite_images(
     if side % 2 or len(textures) < 4 * classes:
         raise ValueError(f"side must be even, and {classes} classes need {4 * classes} textures")
     random = np.random.default_rng(seed)
+    drawn = random.permutation(len(textures))[: 4 * classes].reshape(-1, 4)
     images = np.empty((classes, per_class, side, side), np.uint8)
-    for members, chosen in zip(
-        images, random.permutation(len(textures))[: 4 * classes].reshape(-1, 4), strict=True
-    ):
+    for members, chosen in zip(images, drawn.tolist(), strict=True):
         sources = [load_picture(textures[index]).grey_bytes() for index in chosen]
         if min(min(source.shape) for source in sources) < half:
             raise ValueError(f"each texture must be at least {half}×{half}")

@@ -64,7 +64,7 @@ class Reranker:
     def _features(self, embedded: Array) -> Array:
         """Histograms are compared by their square roots, whatever the index's distance."""
         if self._space.term is Term.LOG_RATIO:
-            return np.exp(embedded / 2)
+            return np.asarray(np.exp(embedded / 2))
         return (
             np.sqrt(embedded) if self._space.term in (Term.LEAST, Term.CHI2, Term.JS) else embedded
         )

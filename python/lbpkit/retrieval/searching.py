@@ -101,7 +101,7 @@ class Snapshot:
         for some in blocks(len(queries), max(size, _LEAST_ROWS_AT_ONCE)):
             bounds = compact.Bounds(self.space, queries[some], threads)
             lowest = np.full((some.stop - some.start, size), np.inf, np.float32)
-            positions = np.zeros(lowest.shape, np.int64)
+            positions: Array = np.zeros(lowest.shape, np.int64)
             for rows in blocks(len(self.ids), len(lowest)):
                 found = self._bounded(bounds, rows)
                 _core.keep_lowest(found, rows.start, lowest, positions, kernel_threads(threads))
